@@ -1,0 +1,61 @@
+import { type Call, supersedes } from '../transcript/usage';
+import type { ModelTable } from './models';
+import { priceCall } from './price';
+import { Tally, type Totals } from './tally';
+
+export interface LedgerEntry {
+  call: Call;
+  source: 'main' | 'subagent' | 'compaction';
+  agentId: string | undefined;
+}
+
+export interface SessionCost extends Totals {
+  /** How far the client's own total, which includes small calls that no record shows, was above ours. */
+  notItemisedUsd: number;
+}
+
+const SMALLEST_GAP_USD = 0.0005;
+
+/** Every response of one conversation, once, however many records and files repeat it. */
+export class Ledger {
+  readonly entries = new Map<string, LedgerEntry>();
+  private readonly tally = new Tally();
+  private clientCost: { usd: number; until: number } | undefined;
+  /** What we had itemised when the client wrote its total; kept so that an append does not sum the ledger again. */
+  private itemisedUsd: number | undefined;
+
+  constructor(private readonly models: ModelTable) {}
+
+  add(call: Call, source: LedgerEntry['source'], agentId?: string): void {
+    const known = this.entries.get(call.id);
+    if (known && !supersedes(call, known.call)) return;
+    if (known) this.tally.add(known.call, priceCall(known.call, this.models), -1);
+    this.tally.add(call, priceCall(call, this.models));
+    this.entries.set(call.id, { call, source, agentId });
+    if (this.clientCost && call.time <= this.clientCost.until) this.itemisedUsd = undefined;
+  }
+
+  /** `until` is the last time on record when the client wrote its total. */
+  noteClientCost(usd: number, until: number): void {
+    this.clientCost = { usd, until };
+    this.itemisedUsd = undefined;
+  }
+
+  cost(): SessionCost {
+    const totals = this.tally.totals();
+    return { ...totals, notItemisedUsd: totals.unpricedRequests ? 0 : this.notItemised() };
+  }
+
+  private notItemised(): number {
+    if (!this.clientCost) return 0;
+    if (this.itemisedUsd === undefined) {
+      const tally = new Tally();
+      for (const { call } of this.entries.values()) {
+        if (call.time <= this.clientCost.until) tally.add(call, priceCall(call, this.models));
+      }
+      this.itemisedUsd = tally.totals().usd ?? 0;
+    }
+    const gap = this.clientCost.usd - this.itemisedUsd;
+    return gap >= SMALLEST_GAP_USD ? gap : 0;
+  }
+}

@@ -1,0 +1,36 @@
+import { stripEscapes } from '../text';
+import type { CommandOutcome } from './events';
+
+const STDOUT = '<local-command-stdout>';
+const SCALE: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
+/** Every outcome is stated near the start; the rest can be a long table. */
+const STATED_WITHIN = 4000;
+
+/** The client prints a model's id, its display name, or an alias with either in brackets. */
+function modelNamedIn(label: string): string | undefined {
+  const suffix = /\[1m\]|1M context/i.test(label) ? '[1m]' : '';
+  const id = /[\w.:/@-]*claude-[\w.:@-]*\w/.exec(label)?.[0];
+  if (id) return id + suffix;
+  const name = /\b([A-Z][a-z]+) (\d+)(?:\.(\d+))?\b/.exec(label);
+  if (name) return `claude-${name.slice(1).filter(Boolean).join('-').toLowerCase()}${suffix}`;
+  return /^`([^`\s]*[\d:/-][^`\s]*)`/.exec(label)?.[1];
+}
+
+export function readCommandOutcome(output: string): CommandOutcome | undefined {
+  if (!output.startsWith(STDOUT)) return undefined;
+  const text = stripEscapes(output.slice(STDOUT.length, STATED_WITHIN)).trimStart();
+
+  const label = /^Set model to (.{1,300})/.exec(text)?.[1];
+  const model = label && modelNamedIn(label);
+  if (model) return { kind: 'model', model, effort: /with `?(\w+)`? effort/.exec(label)?.[1] };
+
+  const effort = /^(?:Set effort level to|Effort level set to) `?(\w+)/.exec(text)?.[1];
+  if (effort) return { kind: 'effort', effort };
+
+  const fast = /^\W{0,4}Fast mode (ON|OFF)\b/.exec(text)?.[1];
+  if (fast) return { kind: 'fast', on: fast === 'ON' };
+
+  const used = /Context Usage[\s\S]*?\d[km]? ?\/ ?(\d{1,7}(?:\.\d+)?)([km]?)(?: tokens)? \(\d+%\)/i.exec(text);
+  const compactWindow = used && Math.round(Number(used[1]) * (SCALE[used[2]?.toLowerCase() ?? ''] ?? 1));
+  return compactWindow ? { kind: 'context', compactWindow } : undefined;
+}
