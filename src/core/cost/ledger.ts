@@ -20,6 +20,7 @@ const SMALLEST_GAP_USD = 0.0005;
 export class Ledger {
   readonly entries = new Map<string, LedgerEntry>();
   private readonly tally = new Tally();
+  private readonly byAgent = new Map<string, Tally>();
   private clientCost: { usd: number; until: number } | undefined;
   /** What we had itemised when the client wrote its total; kept so that an append does not sum the ledger again. */
   private itemisedUsd: number | undefined;
@@ -29,9 +30,10 @@ export class Ledger {
   add(call: Call, source: LedgerEntry['source'], agentId?: string): void {
     const known = this.entries.get(call.id);
     if (known && !supersedes(call, known.call)) return;
-    if (known) this.tally.add(known.call, priceCall(known.call, this.models), -1);
-    this.tally.add(call, priceCall(call, this.models));
-    this.entries.set(call.id, { call, source, agentId });
+    const entry = { call, source, agentId };
+    if (known) this.count(known, -1);
+    this.count(entry, 1);
+    this.entries.set(call.id, entry);
     if (this.clientCost && call.time <= this.clientCost.until) this.itemisedUsd = undefined;
   }
 
@@ -44,6 +46,19 @@ export class Ledger {
   cost(): SessionCost {
     const totals = this.tally.totals();
     return { ...totals, notItemisedUsd: totals.unpricedRequests ? 0 : this.notItemised() };
+  }
+
+  usdOf(agentId: string): number | null {
+    return (this.byAgent.get(agentId) ?? new Tally()).totals().usd;
+  }
+
+  private count({ call, agentId }: LedgerEntry, sign: 1 | -1): void {
+    const price = priceCall(call, this.models);
+    this.tally.add(call, price, sign);
+    if (!agentId) return;
+    const tally = this.byAgent.get(agentId) ?? new Tally();
+    tally.add(call, price, sign);
+    this.byAgent.set(agentId, tally);
   }
 
   private notItemised(): number {

@@ -73,3 +73,9 @@ export function readCall(message: JsonObject, fallbackId: string | undefined, ti
     iterations,
   };
 }
+
+/** A side call's answer does not name its model; the record before it does. */
+export function withModel(call: Call, model: string): Call {
+  const named = (part: Usage) => (part.model === call.model ? { ...part, model } : part);
+  return { ...call, model, iterations: call.iterations?.map(named) };
+}

@@ -1,0 +1,74 @@
+import type { Measure } from '../estimate/measure';
+import type { CompactionEvent, RequestEvent } from '../transcript/events';
+import type { Call } from '../transcript/usage';
+
+export type ItemKind =
+  | 'prompt'
+  | 'summary'
+  | 'reminder'
+  | 'memory'
+  | 'toolDefinition'
+  | 'toolResult'
+  | 'image'
+  | 'reply'
+  | 'thinking'
+  | 'toolCall';
+
+/** One piece of context. It holds counts, never the text. */
+export interface Item {
+  kind: ItemKind;
+  measure: Measure;
+  /** Characters of text, or of base64 for an image or a PDF. */
+  characters: number;
+  /** The transcript line, from 1. */
+  line: number;
+  /** The tool's name, or an attachment's type. */
+  source?: string;
+  toolUseId?: string;
+  path?: string;
+  /** A short excerpt for people. Only with `keepHistory`. */
+  label?: string;
+}
+
+export interface Images {
+  count: number;
+  base64Bytes: number;
+  /** The context's size before the first of them, which is what an eviction leaves cached. */
+  tokensBefore: number;
+}
+
+/** All that joins the context between one request and the next. */
+export interface Step {
+  /** Absent at the start of a conversation and after a compaction. */
+  from: Request | undefined;
+  compaction?: CompactionEvent;
+  /** The blocks of `from`'s response. */
+  reply: Item[];
+  /** Everything else since that response's first record. */
+  added: Item[];
+  /** Earlier tool results that the client took out of the context during this step. */
+  removed?: { toolUseIds: string[]; tokens: number };
+  /** The step began with a rewind, or with a parent that is not on record. */
+  rewound?: boolean;
+  /** Images already in the context when the step began. */
+  images: Images;
+}
+
+export interface Request {
+  call: Call;
+  /** The step that led here. Without `keepHistory`, only recent requests have it. */
+  step: Step | undefined;
+  line: number;
+  startedAt: number;
+  ttlSeconds: number;
+  /** The model's id as asked for, which can carry `[1m]`. */
+  model: string;
+  stopReason?: string;
+  effort?: string;
+  version?: string;
+  missReason?: string;
+  /** The client's own record of sending it. */
+  sent?: RequestEvent;
+}
+
+export const NO_IMAGES: Images = { count: 0, base64Bytes: 0, tokensBefore: 0 };

@@ -1,0 +1,77 @@
+import QuickLRU from 'quick-lru';
+import { measureAttachment, measureBlock, measureToolResult } from '../estimate/measure';
+import { oneLine } from '../text';
+import type { Block } from '../transcript/blocks';
+import type { AttachmentEvent, UserEvent } from '../transcript/events';
+import { asText, leavesOf } from '../transcript/json';
+import type { Item, ItemKind } from './history';
+
+const OPEN_TOOL_CALLS = 500;
+const LABEL_LENGTH = 120;
+const MEMORY_ATTACHMENT = /skill|memor|instructions|agent_listing/;
+const KIND_OF_TEXT: Record<UserEvent['origin'], ItemKind> = {
+  prompt: 'prompt',
+  summary: 'summary',
+  results: 'reminder',
+  meta: 'reminder',
+  local: 'reminder',
+  interrupt: 'reminder',
+};
+
+type ToolCall = Pick<Item, 'source' | 'toolUseId' | 'path' | 'label'>;
+
+const lengthOf = (block: Block): number =>
+  'text' in block ? block.text.length : 'base64' in block ? block.base64.length : 0;
+const totalLength = (blocks: Block[]): number => blocks.reduce((sum, block) => sum + lengthOf(block), 0);
+
+/** Turns messages into context items, tying each tool result to the call that asked for it. */
+export class ItemReader {
+  private readonly calls = new QuickLRU<string, ToolCall>({ maxSize: OPEN_TOOL_CALLS });
+
+  constructor(private readonly withLabels: boolean) {}
+
+  ofReply(blocks: Block[], line: number): Item[] {
+    return blocks.flatMap((block) => this.ofBlock(block, 'reply', line));
+  }
+
+  ofUser({ blocks, origin }: UserEvent, line: number): Item[] {
+    return blocks.flatMap((block) => this.ofBlock(block, KIND_OF_TEXT[origin], line));
+  }
+
+  ofAttachment(event: AttachmentEvent, line: number): Item[] {
+    const { type, rendered = [], fields } = event;
+    const kind = MEMORY_ATTACHMENT.test(type) ? 'memory' : 'reminder';
+    const path = asText(fields.filename ?? fields.path);
+    return [{ kind, measure: measureAttachment(event), characters: totalLength(rendered), line, source: type, path }];
+  }
+
+  private ofBlock(block: Block, textKind: ItemKind, line: number, call?: ToolCall): Item[] {
+    if (block.type === 'toolResult') {
+      const asked = this.calls.get(block.toolUseId) ?? { toolUseId: block.toolUseId };
+      const texts = block.content.filter((part) => part.type === 'text');
+      const others = block.content.filter((part) => part.type !== 'text');
+      const measure = measureToolResult({ ...block, content: texts }, asked.source, asked.path);
+      const result: Item = { kind: 'toolResult', measure, characters: totalLength(texts), line, ...asked };
+      return [result, ...others.flatMap((part) => this.ofBlock(part, 'toolResult', line, asked))];
+    }
+    const item: Item = { kind: textKind, measure: measureBlock(block), characters: lengthOf(block), line, ...call };
+    if (block.type === 'text') item.label = this.label(block.text);
+    else if (block.type === 'image') item.kind = 'image';
+    else if (block.type === 'thinking') item.kind = 'thinking';
+    else if (block.type === 'toolReference') Object.assign(item, { kind: 'toolDefinition', source: block.name });
+    else if (block.type === 'toolUse') Object.assign(item, { kind: 'toolCall' }, this.remember(block));
+    return [item];
+  }
+
+  private remember({ id, name, input }: Extract<Block, { type: 'toolUse' }>): ToolCall {
+    const path = asText(input.file_path ?? input.notebook_path);
+    const label = this.withLabels ? this.label(leavesOf(input).slice(0, 4).join(' ')) : undefined;
+    const call = { source: name, toolUseId: id, path, label };
+    this.calls.set(id, call);
+    return call;
+  }
+
+  private label(text: string): string | undefined {
+    return this.withLabels ? oneLine(text, LABEL_LENGTH) : undefined;
+  }
+}

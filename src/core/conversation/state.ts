@@ -1,0 +1,89 @@
+import type { SessionCost } from '../cost/ledger';
+import type { Images } from './history';
+
+/** The size of the next request's input. `tokens` is `exact + estimated`. */
+export interface ContextSize {
+  tokens: number;
+  exact: number;
+  estimated: number;
+  upper: number;
+}
+
+/** What a request is sent with. A change to any of it can lose the cache. */
+export interface Setup {
+  /** The model's id, with `[1m]` where that is known. */
+  model: string;
+  effort?: string;
+  fast: boolean;
+  version?: string;
+  shapeHash?: string;
+}
+
+/** What one model's last request left in that model's cache. */
+export interface CacheEntry extends Setup {
+  tokens: number;
+  startedAt: number;
+  ttlSeconds: number;
+}
+
+/** What the transcript shows of the limits on the current model's context. */
+export interface LimitEvidence {
+  /** The largest input sent. */
+  peak: number;
+  /** From the output of `/context`. */
+  reportedWindow?: number;
+  /** The size at the last automatic compaction. */
+  compactedAt?: number;
+}
+
+/** The main conversation or one subagent, as plain data that does not depend on the time. */
+export interface ThreadState {
+  /** For the next request: a typed `/model` or `/effort` already shows here. Absent before any model is known. */
+  setup: Setup | undefined;
+  /** In the next request's tokenizer, as are the other sizes here. */
+  context: ContextSize;
+  /** The part of the context that the last request had in its cache. */
+  cachedTokens: number;
+  /** What a fresh conversation starts at: the system prompt, tools and memory. */
+  baseTokens: number;
+  /** If it were compacted now: the summary's size, and the context after it. */
+  compaction: { summaryTokens: number; tokensAfter: number };
+  /** Tokens of this conversation's text on the newer tokenizer for each token on the older. */
+  tokenizerRatio: number;
+  /** Most recent last. */
+  caches: CacheEntry[];
+  usOnly: boolean;
+  provider?: string;
+  /** Counts those not yet sent too, which `unsent` gives. */
+  images: Images & { unsent: number };
+  /** Means over recent requests. `growth` includes `output`. */
+  typical: { growth: number; output: number };
+  limits: LimitEvidence;
+  requests: number;
+  lastRequestId?: string;
+  /** `working` from a prompt until the turn ends. */
+  activity: 'idle' | 'working';
+  lastPromptAt?: number;
+  lastEventAt?: number;
+}
+
+export interface SubagentState extends ThreadState {
+  id: string;
+  label?: string;
+  usd: number | null;
+}
+
+/** A whole conversation as plain data: what crosses threads, and what every figure and quote is computed from. */
+export interface Snapshot {
+  sessionId?: string;
+  cwd?: string;
+  title?: string;
+  entrypoint?: string;
+  /** The kind of login that the client reports, never a secret. */
+  credential?: string;
+  main: ThreadState;
+  /** The most recently active ones. */
+  subagents: SubagentState[];
+  cost: SessionCost;
+  badLines: number;
+}

@@ -1,0 +1,56 @@
+import { convertTokens } from '../estimate/tokenizers';
+import { cachedOf, inputOf } from '../transcript/usage';
+import type { Request } from './history';
+import { imagesAfter } from './images';
+import type { ThreadState } from './state';
+import type { Thread } from './thread';
+
+const TYPICAL_OVER = 20;
+/** Medians of the public corpus, for a conversation too young to have its own. */
+const USUAL = { growth: 1000, output: 250 };
+
+function typicalOf(requests: Request[]): ThreadState['typical'] {
+  const steps = requests.slice(-TYPICAL_OVER).flatMap(({ call, step }) => {
+    const from = step?.from?.call;
+    return from?.model === call.model
+      ? [{ growth: Math.max(0, inputOf(call) - inputOf(from)), output: from.output }]
+      : [];
+  });
+  if (!steps.length) return USUAL;
+  const mean = (key: 'growth' | 'output') => Math.round(steps.reduce((sum, step) => sum + step[key], 0) / steps.length);
+  return { growth: mean('growth'), output: mean('output') };
+}
+
+export function stateOf(thread: Thread): ThreadState {
+  const { step, estimator, cache, options } = thread;
+  const last = thread.requests.at(-1);
+  const model = options.models.get(cache.setup?.model ?? '');
+  const caches = cache.caches();
+  const context = estimator.size(step, model);
+  const { tokenizerRatio } = estimator;
+  const inNextTokenizer = (tokens: number) =>
+    convertTokens(tokens, options.models.get(last?.model ?? '').tokenizer, model.tokenizer, tokenizerRatio);
+  const images = imagesAfter(step);
+  return {
+    setup: cache.setup,
+    context,
+    cachedTokens: Math.min(
+      context.tokens,
+      inNextTokenizer(Math.min(last ? cachedOf(last.call) : 0, caches.at(-1)?.tokens ?? 0)),
+    ),
+    baseTokens: Math.min(context.tokens, inNextTokenizer(estimator.baseTokens)),
+    compaction: estimator.compactionOf(context.tokens, model),
+    tokenizerRatio,
+    caches,
+    usOnly: last?.call.usOnly ?? false,
+    provider: thread.provider,
+    images: { ...images, unsent: images.count - step.images.count },
+    typical: typicalOf(thread.requests),
+    limits: { ...thread.currentLimits() },
+    requests: thread.requestCount,
+    lastRequestId: last?.call.id,
+    activity: thread.activity,
+    lastPromptAt: thread.lastPromptAt,
+    lastEventAt: thread.lastEventAt,
+  };
+}

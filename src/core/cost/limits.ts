@@ -1,0 +1,98 @@
+import type { ThreadState } from '../conversation/state';
+import type { Translate } from '../text';
+import { LONG_WINDOW, type ModelTable } from './models';
+
+/** What Claude Code's environment and settings files, and the guard, say about compaction. */
+export interface ClientSettings {
+  /** From the running client, through the guard. */
+  live?: { window?: number; compactWindow?: number };
+  environmentWindow?: number;
+  flagWindow?: number;
+  /** By the model's id or family name, as the user wrote it. */
+  modelWindows?: Record<string, number>;
+  settingsWindow?: number;
+  autoCompactOff?: boolean;
+  idleCompaction?: boolean;
+  /** The `model` setting, which is where `[1m]` is usually chosen. */
+  model?: string;
+}
+
+export type LimitSource =
+  | 'live'
+  | 'environment'
+  | 'flag'
+  | 'modelSettings'
+  | 'settings'
+  | 'contextCommand'
+  | 'pastCompaction'
+  | 'clientDefault'
+  | 'modelWindow'
+  | 'off'
+  | 'unknown';
+
+export interface Limits {
+  /** The most that the model takes. */
+  window: number | null;
+  /** The window that the client compacts within, and that percentages are of, as in `/context`. */
+  compactWindow: number | null;
+  compactAt: number | null;
+  source: LimitSource;
+}
+
+const BUFFER = 33_000;
+const STANDARD_WINDOW = 200_000;
+/** Measured on this version for every 1M model. Earlier clients use the whole window. */
+const CLIENT_DEFAULT = { since: [2, 1, 358], window: 400_000 };
+
+function isAtLeast(version: string | undefined, since: number[]): boolean {
+  const parts = version?.split('.').map((part) => Number.parseInt(part, 10)) ?? [];
+  const differing = since.findIndex((part, index) => parts[index] !== part);
+  return differing < 0 || (parts[differing] ?? 0) > (since[differing] ?? 0);
+}
+
+/** The auto-compact point, from the strongest evidence that the conversation's own sizes do not contradict. */
+export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSettings, models: ModelTable): Limits {
+  const model = models.get(setup?.model ?? '');
+  const names = (id: string) => models.get(id).key === model.key || models.get(id).key === model.key.split('-')[0];
+  const provenLong =
+    Math.max(seen.peak, seen.reportedWindow ?? 0) > STANDARD_WINDOW && model.window === STANDARD_WINDOW;
+  const chosenLong = client.model && names(client.model) && models.get(client.model).window === LONG_WINDOW;
+  const window = client.live?.window ?? (provenLong || chosenLong ? LONG_WINDOW : model.window);
+  if (client.autoCompactOff)
+    return { window: window ?? null, compactWindow: window ?? null, compactAt: null, source: 'off' };
+
+  const hasDefault = window === LONG_WINDOW && isAtLeast(setup?.version, CLIENT_DEFAULT.since);
+  const candidates: [LimitSource, number | undefined][] = [
+    ['live', client.live?.compactWindow],
+    ['environment', client.environmentWindow],
+    ['flag', client.flagWindow],
+    ['modelSettings', Object.entries(client.modelWindows ?? {}).find(([id]) => names(id))?.[1]],
+    ['settings', client.settingsWindow],
+    ['contextCommand', seen.reportedWindow],
+    ['pastCompaction', seen.compactedAt && seen.compactedAt + BUFFER],
+    ['clientDefault', hasDefault ? CLIENT_DEFAULT.window : undefined],
+    ['modelWindow', window],
+  ];
+  const isInferred = (source: LimitSource) => /contextCommand|pastCompaction|clientDefault/.test(source);
+  const [source = 'unknown', size] =
+    candidates.find(([source, size]) => size && size > BUFFER && !(isInferred(source) && seen.peak > size)) ?? [];
+  const compactWindow = size ? Math.min(size, window ?? size) : null;
+  return { window: window ?? null, compactWindow, compactAt: compactWindow && compactWindow - BUFFER, source };
+}
+
+export function describeLimitSource(source: LimitSource, t: Translate): string {
+  const names: Record<LimitSource, string> = {
+    live: t('reported by the running client'),
+    environment: 'CLAUDE_CODE_AUTO_COMPACT_WINDOW',
+    flag: '--autocompact',
+    modelSettings: t("Claude Code's modelSettings"),
+    settings: t("Claude Code's autoCompactWindow setting"),
+    contextCommand: t('from /context'),
+    pastCompaction: t('from an earlier automatic compaction'),
+    clientDefault: t("assumed from this Claude Code version's default"),
+    modelWindow: t("assumed from the model's window"),
+    off: t('auto-compaction is off'),
+    unknown: t('the window is unknown'),
+  };
+  return names[source];
+}
