@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import {
+  becomesPreview,
+  characterLimitOf,
+  DEFAULT_CLIENT_LIMITS,
+  previewOf,
+  readOutcome,
+} from '../../../src/core/estimate/files/client-limits';
+
+test.each([
+  ['Read', { toolCharacters: { Read: 5 } }, Infinity],
+  ['Bash', {}, 30_000],
+  ['Bash', { toolCharacters: { Bash: 90_000 } }, 90_000],
+  ['Bash', { resultCharacters: 10_000 }, 10_000],
+  ['WebFetch', {}, 50_000],
+  ['constructor', {}, 50_000],
+])('the limit of %s with %j is %d', (tool, change, limit) => {
+  expect(characterLimitOf(tool, { ...DEFAULT_CLIENT_LIMITS, ...change })).toBe(limit);
+});
+
+test.each([
+  ['Bash', { characters: 30_000, tokens: 1 }, false],
+  ['Bash', { characters: 30_001, tokens: 1 }, true],
+  ['Bash', { characters: 27_000, bytes: 63_000, tokens: 1 }, true],
+  ['Read', { characters: 900_000, tokens: 300_000 }, false],
+  ['WebFetch', { characters: 40_000, tokens: 26_000 }, false],
+  ['mcp__db__query', { characters: 40_000, tokens: 26_000 }, true],
+])('%s output of %j becomes a preview: %s', (tool, size, expected) => {
+  expect(becomesPreview(tool, size)).toBe(expected);
+});
+
+test.each([
+  [500, 2000],
+  [1500, 1500],
+  [2000, 2000],
+])('with a newline at %d the preview has %d characters', (at, length) => {
+  expect(previewOf(`${'a'.repeat(at)}\n${'b'.repeat(3000)}`)).toHaveLength(length);
+});
+
+test('Read gives a file whole, gives its first page, or refuses it', () => {
+  expect(readOutcome({ bytes: 90_000, tokens: 25_000 })).toEqual({ kind: 'whole' });
+  expect(readOutcome({ bytes: 90_000, tokens: 42_500 })).toEqual({ kind: 'firstPage', share: 0.5 });
+  expect(readOutcome({ bytes: 262_145, tokens: 100 })).toEqual({ kind: 'refused' });
+});
