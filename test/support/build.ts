@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -10,7 +9,7 @@ export const OUTPUT = join(ROOT, 'test', '.output');
 
 /** Builds `dist/`. Every vitest project asks for this as its global set-up, and the first one does it. */
 export function setup() {
-  if (process.env.CONTEXT_GAUGE_BUILT || !existsSync(join(ROOT, 'src/extension/main.ts'))) return;
+  if (process.env.CONTEXT_GAUGE_BUILT) return;
   execFileSync(process.execPath, ['build.mjs'], { cwd: ROOT, stdio: 'inherit' });
   process.env.CONTEXT_GAUGE_BUILT = '1';
 }

@@ -14,6 +14,14 @@ export interface Profile {
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
+// In a user's environment these would change the address or the password, or hand over to a running editor.
+const OVERRIDES_REMOVED = {
+  PORT: undefined,
+  CODE_SERVER_HOST: undefined,
+  HASHED_PASSWORD: undefined,
+  VSCODE_IPC_HOOK_CLI: undefined,
+};
+
 export const profileArgs = (folder: string) => [
   `--user-data-dir=${join(folder, 'data')}`,
   `--extensions-dir=${join(folder, 'extensions')}`,
@@ -61,6 +69,6 @@ function command({ folder, env }: Profile) {
   return {
     node: join(root, 'bin/node'),
     args: [entry, `--config=${join(folder, 'config.yaml')}`, ...profileArgs(folder)],
-    env: { ...env, EXTENSIONS_GALLERY: '{}' },
+    env: { ...env, ...OVERRIDES_REMOVED, EXTENSIONS_GALLERY: '{}' },
   };
 }
