@@ -10,6 +10,11 @@ const COMMANDS: Record<string, { usage: string; summary: string; load: () => Pro
       "The context now, the cache, and the price of each next action. Without FILE, this folder's active session.",
     load: () => import('./status'),
   },
+  report: {
+    usage: '[--by day|session|project|model|block] [--since DATE] [--until DATE] [--csv|--json]',
+    summary: 'Tokens and cost of all conversations. Dates are local and inclusive, such as 2027-01-04.',
+    load: () => import('./report'),
+  },
   backtest: {
     usage: 'PATH [--json]',
     summary: 'Checks the gauge against what the API counted, on a transcript or a folder of them.',

@@ -16,6 +16,9 @@ export interface SessionCost extends Totals {
 
 const SMALLEST_GAP_USD = 0.0005;
 
+export const gapBetween = (clientUsd: number, itemisedUsd: number): number =>
+  clientUsd - itemisedUsd >= SMALLEST_GAP_USD ? clientUsd - itemisedUsd : 0;
+
 /** Every response of one conversation, once, however many records and files repeat it. */
 export class Ledger {
   readonly entries = new Map<string, LedgerEntry>();
@@ -70,7 +73,6 @@ export class Ledger {
       }
       this.itemisedUsd = tally.totals().usd ?? 0;
     }
-    const gap = this.clientCost.usd - this.itemisedUsd;
-    return gap >= SMALLEST_GAP_USD ? gap : 0;
+    return gapBetween(this.clientCost.usd, this.itemisedUsd);
   }
 }

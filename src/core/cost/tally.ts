@@ -46,6 +46,14 @@ export class Tally {
     nano.webSearch += sign * Math.round(price.webSearch * NANO);
   }
 
+  merge(other: Tally): void {
+    this.requests += other.requests;
+    this.unpriced += other.unpriced;
+    this.equivalents += other.equivalents;
+    for (const kind of Object.keys(this.tokens) as (keyof Tally['tokens'])[]) this.tokens[kind] += other.tokens[kind];
+    for (const kind of Object.keys(this.nano) as (keyof Tally['nano'])[]) this.nano[kind] += other.nano[kind];
+  }
+
   totals(): Totals {
     const { input, output, cacheWrite, cacheRead, webSearch } = this.nano;
     const nothingPriced = this.requests > 0 && this.unpriced === this.requests;

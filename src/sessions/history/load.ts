@@ -1,0 +1,70 @@
+import { basename, resolve } from 'node:path';
+import { type History, historyOf, type Session, type SessionFile } from '../../core/history/history';
+import { oneLine } from '../../core/text';
+import { sessionIdOf } from '../files';
+import { withFile } from '../tail';
+import { digestsOf, type ScanOptions, storeFor } from './digests';
+import { recordAt } from './records';
+import { isAbsence, type WalkedProject, walkProjects } from './walk';
+
+const projectNameOf = (cwd: string): string => cwd.replace(/[^a-zA-Z0-9]/g, '-');
+/** The client cuts a longer folder name here and adds a hash. */
+const NAME_LENGTH = 200;
+
+/** Folder names collide, so a working directory that gives this name is the better one. It may have moved below it. */
+function projectOf(name: string, cwd = ''): string {
+  const isCut = name.length > NAME_LENGTH;
+  const root = isCut ? cwd : cwd.slice(0, name.length);
+  const isWhole = /^$|^[\\/]/.test(cwd.slice(root.length));
+  return isWhole && projectNameOf(root).slice(0, NAME_LENGTH) === name.slice(0, NAME_LENGTH) ? root : name;
+}
+
+function sessionsOf({ folder, owners }: WalkedProject, files: SessionFile[]): Session[] {
+  const byId = new Map<string, [SessionFile, ...SessionFile[]]>();
+  for (const file of files) {
+    const isMain = file.source.role === 'main';
+    const id = (isMain ? undefined : (owners.get(file.path) ?? file.digest.sessionId)) ?? sessionIdOf(file.path);
+    const known = byId.get(id);
+    if (!known) byId.set(id, [file]);
+    else if (isMain) known.unshift(file);
+    else known.push(file);
+  }
+  const name = basename(folder);
+  return [...byId].map(([id, own]) => {
+    const cwd = own.find(({ digest }) => digest.cwd)?.digest.cwd;
+    return { id, project: projectOf(name, cwd), path: own[0].path, files: own };
+  });
+}
+
+/** All usage under a Claude Code config folder. Rejects with the signal's reason when cancelled. */
+export async function loadHistory(configFolder: string, options: ScanOptions = {}): Promise<History> {
+  const root = resolve(configFolder, 'projects');
+  const unreadable: string[] = [];
+  const projects = walkProjects(root, (path) => unreadable.push(path));
+  const results = await digestsOf(projects, options);
+  storeFor(options)?.sweep(
+    root,
+    projects.map(({ folder }) => folder),
+  );
+  const sessions = projects.flatMap((project, index) => {
+    const files = project.files.flatMap(({ path }) => {
+      const result = results[index]?.get(path);
+      if (result instanceof Error && !isAbsence(result)) unreadable.push(path);
+      return !result || result instanceof Error ? [] : result;
+    });
+    return sessionsOf(project, files);
+  });
+  return historyOf(sessions, unreadable);
+}
+
+/** A session's title, if it has one. The index holds only its place, so this reads one line of the transcript. */
+export function readTitle({ path, files }: Session): string | undefined {
+  const last = (kind: string) => files[0]?.digest.landmarks.findLast((mark) => mark.kind === kind);
+  const mark = last('customTitle') ?? last('generatedTitle');
+  try {
+    const event = mark && withFile(path, (descriptor, size) => recordAt(descriptor, mark.offset, size))?.event;
+    return event?.kind === 'title' ? oneLine(event.title) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,51 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { sep } from 'node:path';
+import { type ConversationFile, sourceOf } from '../files';
+import type { Project } from './digests';
+
+/** Links can make a loop. Real subagent folders are three deep. */
+const MAX_DEPTH = 8;
+const NOTHING_THERE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
+
+/** The client deletes old transcripts at any time, so what is gone, or is no file at all, is no failure. */
+export const isAbsence = (error: unknown): boolean =>
+  NOTHING_THERE.includes((error as NodeJS.ErrnoException).code ?? '');
+
+export interface WalkedProject extends Project {
+  /** For each file in a session's folder, that session's id. */
+  owners: Map<string, string>;
+}
+
+/** Every file that holds usage under a config folder's `projects`, in a fixed order. */
+export function walkProjects(root: string, onUnreadable: (path: string) => void): WalkedProject[] {
+  // `join` would normalise thousands of paths that are already normal.
+  const each = (folder: string, visit: (path: string, entry: Dirent) => void): void => {
+    let entries: Dirent[] = [];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      if (!isAbsence(error)) onUnreadable(folder);
+    }
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) visit(folder + sep + entry.name, entry);
+  };
+
+  const projects: WalkedProject[] = [];
+  each(root, (folder) => {
+    const files: ConversationFile[] = [];
+    const owners = new Map<string, string>();
+    const addSubagents = (within: string, sessionId: string, depth: number): void =>
+      each(within, (path, entry) => {
+        const source = sourceOf(path);
+        if (source) {
+          files.push({ path, source });
+          owners.set(path, sessionId);
+        } else if (!entry.isFile() && depth < MAX_DEPTH) addSubagents(path, sessionId, depth + 1);
+      });
+    each(folder, (path, entry) => {
+      if (entry.name.endsWith('.jsonl')) files.push({ path, source: sourceOf(path) ?? { role: 'main' } });
+      else if (!entry.isFile()) addSubagents(`${path + sep}subagents`, entry.name, 0);
+    });
+    projects.push({ folder, files, owners, complete: true });
+  });
+  return projects;
+}
