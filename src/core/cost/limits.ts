@@ -5,7 +5,7 @@ import { LONG_WINDOW, type ModelTable } from './models';
 /** What Claude Code's environment and settings files, and the guard, say about compaction. */
 export interface ClientSettings {
   /** From the running client, through the guard. */
-  live?: { window?: number; compactWindow?: number };
+  live?: { window?: number; compactWindow?: number; compactAt?: number };
   environmentWindow?: number;
   flagWindow?: number;
   /** By the model's id or family name, as the user wrote it. */
@@ -77,7 +77,9 @@ export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSet
   const [source = 'unknown', size] =
     candidates.find(([source, size]) => size && size > BUFFER && !(isInferred(source) && seen.peak > size)) ?? [];
   const compactWindow = size ? Math.min(size, window ?? size) : null;
-  return { window: window ?? null, compactWindow, compactAt: compactWindow && compactWindow - BUFFER, source };
+  const reported = source === 'live' ? client.live?.compactAt : undefined;
+  const compactAt = reported ?? (compactWindow && compactWindow - BUFFER);
+  return { window: window ?? null, compactWindow, compactAt, source };
 }
 
 export function describeLimitSource(source: LimitSource, t: Translate): string {

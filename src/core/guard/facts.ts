@@ -1,0 +1,73 @@
+import * as v from 'valibot';
+import type { ThreadState } from '../conversation/state';
+import type { ClientSettings } from '../cost/limits';
+import type { ModelTable } from '../cost/models';
+import { withSetup } from '../cost/quote';
+import { count, fileOf, shortText, time } from './files';
+
+export const HEARTBEAT_MS = 30_000;
+/** The client and its transcript time the start of one request a moment apart. */
+const CLOCK_SLACK_MS = 5000;
+
+/** A row of `/context`. Only `used` rows take up the window. `name` is the client's text: pass it through `oneLine`. */
+const categorySchema = v.object({ id: v.optional(shortText), name: shortText, kind: shortText, tokens: count });
+export type ContextCategory = v.InferOutput<typeof categorySchema>;
+
+/** What a running client knows and its transcript does not show. The guard writes one for each conversation. */
+export const factsSchema = fileOf({
+  writtenAt: time,
+  ended: v.boolean(),
+  /** Whether the guard holds and asks here. It does not in a headless run, or without its settings. */
+  asks: v.boolean(),
+  window: v.optional(count),
+  compactWindow: v.optional(count),
+  /** `null` when auto-compaction is off. */
+  compactAt: v.nullish(count),
+  categories: v.pipe(v.array(categorySchema), v.maxLength(100)),
+  cache: v.optional(v.object({ expiresAt: time, ttlSeconds: count })),
+  /** What was changed since the last request. The panel's controls leave no record in the transcript. */
+  switched: v.optional(v.object({ model: v.optional(shortText), effort: v.optional(shortText) })),
+  /** Whether responses come with plan limits. Absent before the first response. */
+  onPlan: v.optional(v.boolean()),
+});
+export type LiveFacts = v.InferOutput<typeof factsSchema>;
+
+/** A client that crashed cannot say that it has ended, but its heartbeat stops. */
+export const isLive = (facts: LiveFacts | undefined, now: number): facts is LiveFacts =>
+  facts !== undefined && !facts.ended && Math.abs(now - facts.writtenAt) < 3 * HEARTBEAT_MS;
+
+export function withLiveLimits(client: ClientSettings, facts: LiveFacts): ClientSettings {
+  const { window, compactWindow, compactAt } = facts;
+  return {
+    ...client,
+    live: { window: window || undefined, compactWindow, compactAt: compactAt || undefined },
+    autoCompactOff: compactAt === undefined ? client.autoCompactOff : compactAt === null,
+  };
+}
+
+/** The client also knows of requests that renew the cache and leave no record. A report older than the record yields. */
+function withReportedCache(state: ThreadState, reported: LiveFacts['cache']): ThreadState {
+  const latest = state.caches.at(-1);
+  if (!latest || !reported) return state;
+  const { expiresAt, ttlSeconds } = reported;
+  const startedAt = expiresAt - ttlSeconds * 1000;
+  if (startedAt < latest.startedAt - CLOCK_SLACK_MS) return state;
+  return { ...state, caches: state.caches.with(-1, { ...latest, startedAt, ttlSeconds }) };
+}
+
+/** A transcript's state, corrected by what the running client reports. */
+export function withLiveState(
+  recorded: ThreadState,
+  { cache, switched = {} }: Pick<LiveFacts, 'cache' | 'switched'>,
+  models: ModelTable,
+): ThreadState {
+  const state = withReportedCache(recorded, cache);
+  const { model = state.setup?.model, effort = state.setup?.effort } = switched;
+  if (!model || (model === state.setup?.model && effort === state.setup.effort)) return state;
+  const changed = withSetup(state, { model, effort }, models);
+  const { tokens } = changed.context;
+  // On another tokenizer nothing has been counted yet.
+  return tokens === state.context.tokens
+    ? changed
+    : { ...changed, context: { ...changed.context, exact: 0, estimated: tokens } };
+}

@@ -1,0 +1,15 @@
+import { join, sep } from 'node:path';
+import type * as v from 'valibot';
+import { GUARD_FILES, validated } from '../../core/guard/files';
+import { readJsonFile } from '../json-file';
+
+export const guardFolder = (configFolder: string): string => join(configFolder, 'skills', 'context-gauge');
+
+export const readGuardFile = <Schema extends v.GenericSchema>(configFolder: string, name: string, schema: Schema) =>
+  validated(schema, readJsonFile(join(guardFolder(configFolder), name)));
+
+/** For a watcher: the guard's data, and the folders that lead to it. */
+export function isGuardPath(configFolder: string, path: string): boolean {
+  const data = join(guardFolder(configFolder), GUARD_FILES.data) + sep;
+  return data.startsWith(path + sep) || path.startsWith(data);
+}
