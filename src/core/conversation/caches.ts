@@ -1,18 +1,53 @@
-import { type ModelTable, modelKey } from '../cost/models';
+import QuickLRU from 'quick-lru';
+import { isAtLeast } from '../cost/limits';
+import { hasPastedImage, missOf } from '../cost/misses';
+import type { ModelTable } from '../cost/models';
 import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../cost/price';
-import type { CommandOutcome, RequestEvent, ResponseEvent } from '../transcript/events';
-import { cachedOf } from '../transcript/usage';
-import type { Request } from './history';
+import type { CommandOutcome, RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
+import { cachedOf, inputOf } from '../transcript/usage';
+import type { Request, Step } from './history';
+import { imagesAfter, imagesToDrop } from './images';
+import { changeBetween, type Prefix, type PrefixChange, prefixOf } from './shapes';
 import type { CacheEntry, Setup } from './state';
 
-/** Follows what the next request will be sent with, and what each model has cached. */
+/**
+ * Measured on public transcripts. Until `steadyPrefix`, a resumed client built its system prompt anew, and from
+ * `lateTools` on, the first deferred tool that a conversation loaded changed its tool list.
+ */
+const VERSIONS = { lateTools: [2, 1, 112], steadyPrefix: [2, 1, 200] };
+/** A larger read by a first request is a copied history, not just a system prompt and tools. */
+const MAX_SHARED_TOKENS = 25_000;
+
+/** Follows what the next request will be sent with, what each model has cached, and the misses. */
 export class CacheTracker {
   setup: Setup | undefined;
+  chosenEffort: string | undefined;
+  /** Prompts with a pasted image that were sent on a warm cache, and those that lost it. */
+  readonly pastes = { sent: 0, lost: 0 };
+  /** The start of the context that other conversations keep warm, as the last cold start found it. */
+  sharedTokens = 0;
+
   private entries: CacheEntry[] = [];
+  private readonly prefixes = new QuickLRU<string, Prefix>({ maxSize: 16 });
+  private previous: Request | undefined;
   /** A request on its way, which has renewed the cache unless it fails. */
   private sendingSince: number | undefined;
+  private provider: string | undefined;
+  private peak = 0;
+  private inSubagent = false;
+  private resumed = false;
+  private hasLoadedTool = false;
 
   constructor(private readonly models: ModelTable) {}
+
+  /** Takes what bears on the cache alone. */
+  see({ event, time, isSidechain }: TranscriptRecord): void {
+    this.inSubagent ||= isSidechain;
+    if (event.kind === 'shape') this.prefixes.set(event.hash, prefixOf(event));
+    else if (event.kind === 'route') this.provider = event.provider;
+    else if (event.kind === 'requestFailed' && event.onResume) this.resumed = true;
+    else if (event.kind === 'other' && event.readsCache) this.entries = this.renewedAt(time);
+  }
 
   /** A request that writes nothing does not show its tier. */
   ttlOf({ call, requestedTtlSeconds }: ResponseEvent): number {
@@ -23,14 +58,18 @@ export class CacheTracker {
 
   /** A response's id never shows `[1m]`, so an id that was asked for is kept while it names the same model. */
   spellingOf(id: string, requested = this.setup?.model): string {
-    return requested && this.models.get(requested).key === this.models.get(id).key ? requested : id;
+    return requested && this.isSame(requested, id) ? requested : id;
   }
 
   typed(outcome: CommandOutcome): void {
     if (outcome.kind === 'model') {
-      this.setup = { fast: false, ...this.setup, model: outcome.model, effort: outcome.effort ?? this.setup?.effort };
-    } else if (outcome.kind === 'effort') this.change({ effort: outcome.effort });
-    else if (outcome.kind === 'fast') this.change({ fast: outcome.on });
+      this.chosenEffort = outcome.effort ?? this.chosenEffort;
+      this.setup = { fast: false, ...this.setup, model: outcome.model, effort: this.chosenEffort };
+    } else if (outcome.kind === 'effort') {
+      // `auto` is the model's own level, which is the one in use unless another was chosen.
+      if (outcome.effort !== 'auto' || this.chosenEffort) this.change({ effort: outcome.effort });
+      this.chosenEffort = outcome.effort === 'auto' ? undefined : outcome.effort;
+    } else if (outcome.kind === 'fast') this.change({ fast: outcome.on });
   }
 
   runningOn(version: string): void {
@@ -46,15 +85,22 @@ export class CacheTracker {
     this.sendingSince = undefined;
   }
 
-  answered({ call, model, effort, version, sent, startedAt, ttlSeconds }: Request): void {
-    const { key } = this.models.get(model);
-    const isOwn = (entry: CacheEntry) => this.models.get(entry.model).key === key;
-    this.setup = { model, effort, fast: call.fast, version, shapeHash: sent?.shapeHash };
+  /** Fills in the request's `miss` and `droppedImages`. */
+  answered(request: Request): void {
+    const { call, model, version, sent, startedAt, ttlSeconds, step } = request;
+    // Older clients do not record the effort, so the one typed last stands for it.
+    const effort = request.effort ?? (sent ? undefined : this.setup?.effort);
+    const setup = { model, effort, fast: call.fast, version, shapeHash: sent?.shapeHash };
+    this.setup = setup;
+    this.peak = this.previous && this.isSame(this.previous.model, model) ? Math.max(this.peak, inputOf(call)) : 0;
+    if (step) this.judge(request, step, setup);
     // Only the first use of fast mode loses the cache.
-    const fast = call.fast || this.entries.some((entry) => isOwn(entry) && entry.fast);
-    const others = this.entries.filter((entry) => !isOwn(entry));
-    this.entries = [...others, { ...this.setup, fast, tokens: cachedOf(call), startedAt, ttlSeconds }];
+    const fast = call.fast || this.entries.some((entry) => entry.fast);
+    const others = this.entries.filter((entry) => !this.isSame(entry.model, model));
+    this.entries = [...others, { ...setup, fast, tokens: cachedOf(call), startedAt, ttlSeconds }];
+    this.previous = request;
     this.sendingSince = undefined;
+    this.resumed = false;
   }
 
   /** After a rewind or a compaction, only the first `tokens` are still a prefix of the context. */
@@ -63,16 +109,61 @@ export class CacheTracker {
   }
 
   caches(): CacheEntry[] {
-    const { sendingSince = 0, setup } = this;
+    return this.renewedAt(this.sendingSince);
+  }
+
+  /** A change to the system prompt or tools that the next request will bring. */
+  comingChange(step: Step): PrefixChange['cause'] | undefined {
+    const version = this.setup?.version;
+    if (!version || isAtLeast(version, VERSIONS.steadyPrefix)) return this.prefixChange()?.cause;
+    if (this.resumed) return 'system';
+    return !this.hasLoadedTool && isAtLeast(version, VERSIONS.lateTools) && loadsTool(step) ? 'tools' : undefined;
+  }
+
+  private judge(request: Request, step: Step, setup: Setup): void {
+    const { previous, resumed, inSubagent, provider, models } = this;
+    const { call } = request;
+    const entry = this.entries.at(-1);
+    request.droppedImages = imagesToDrop(imagesAfter(step), inputOf(call), models.get(request.model), this.peak);
+    if (previous && entry) {
+      const prefixChange = this.prefixChange();
+      const evidence = { request, step, previous, entry, setup, prefixChange, resumed, inSubagent, provider, models };
+      request.miss = missOf(evidence);
+    }
+    const cause = request.miss?.cause;
+    this.hasLoadedTool ||= loadsTool(step);
+    if (!previous || cause === 'expiry') this.sharedTokens = call.cacheRead > MAX_SHARED_TOKENS ? 0 : call.cacheRead;
+    // A paste that met a cache already lost, or that forced old images out, says nothing about the odds.
+    if (step.from && hasPastedImage(step) && !request.droppedImages && (!cause || cause === 'image')) {
+      this.pastes.sent++;
+      if (cause) this.pastes.lost++;
+    }
+  }
+
+  private prefixChange(): PrefixChange | undefined {
+    const { setup } = this;
+    const cached = this.entries.find((entry) => this.isSame(entry.model, setup?.model ?? ''));
+    if (cached?.shapeHash === setup?.shapeHash) return undefined;
+    const [before, after] = [cached, setup].map((side) => this.prefixes.get(side?.shapeHash ?? ''));
+    return before && after && changeBetween(before, after);
+  }
+
+  /** The entries after a request of the current model at `time`, which renews that model's if it is still there. */
+  private renewedAt(time = 0): CacheEntry[] {
     return this.entries.map((entry) => {
-      const age = sendingSince - entry.startedAt;
-      const renewed =
-        age > 0 && age < entry.ttlSeconds * 1000 && modelKey(entry.model) === modelKey(setup?.model ?? '');
-      return renewed ? { ...entry, startedAt: sendingSince } : entry;
+      const age = time - entry.startedAt;
+      const renewed = age > 0 && age < entry.ttlSeconds * 1000 && this.isSame(entry.model, this.setup?.model ?? '');
+      return renewed ? { ...entry, startedAt: time } : entry;
     });
+  }
+
+  private isSame(a: string, b: string): boolean {
+    return this.models.get(a).key === this.models.get(b).key;
   }
 
   private change(change: Partial<Setup>): void {
     if (this.setup) this.setup = { ...this.setup, ...change };
   }
 }
+
+const loadsTool = ({ added }: Step): boolean => added.some((item) => item.kind === 'toolDefinition');

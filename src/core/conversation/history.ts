@@ -1,3 +1,4 @@
+import type { Miss } from '../cost/misses';
 import type { Measure } from '../estimate/measure';
 import type { CompactionEvent, RequestEvent } from '../transcript/events';
 import type { Call } from '../transcript/usage';
@@ -69,6 +70,9 @@ export interface Request {
   missReason?: string;
   /** The client's own record of sending it. */
   sent?: RequestEvent;
+  miss?: Miss;
+  /** The oldest images, which the client left out of this request and all later ones. */
+  droppedImages?: number;
 }
 
 export const NO_IMAGES: Images = { count: 0, base64Bytes: 0, tokensBefore: 0 };

@@ -1,13 +1,33 @@
+import type { Model } from '../cost/models';
 import { inputOf } from '../transcript/usage';
 import type { Images, Step } from './history';
+
+const MAX_IMAGES = { standard: 100, long: 600 };
+const STANDARD_WINDOW = 200_000;
+/** Past the limit, the client drops this many of the oldest at a time. */
+const BATCH = 21;
+/** The API takes 32 MB, and the rest of the request is only estimated. */
+const MAX_REQUEST_BYTES = 30_000_000;
+const BYTES_PER_TOKEN = 3;
 
 /** The images in the context at the end of a step. */
 export function imagesAfter({ images, added, from }: Step): Images {
   const fresh = added.filter((item) => item.kind === 'image');
-  if (!fresh.length) return images;
+  const kept = Math.max(0, images.count - (from?.droppedImages ?? 0));
+  if (!fresh.length && kept === images.count) return images;
+  const keptBytes = kept && Math.round((images.base64Bytes * kept) / images.count);
   return {
-    count: images.count + fresh.length,
-    base64Bytes: fresh.reduce((sum, item) => sum + item.characters, images.base64Bytes),
-    tokensBefore: images.count ? images.tokensBefore : from ? inputOf(from.call) : 0,
+    count: kept + fresh.length,
+    base64Bytes: fresh.reduce((sum, item) => sum + item.characters, keptBytes),
+    tokensBefore: kept ? images.tokensBefore : from ? inputOf(from.call) : 0,
   };
+}
+
+/** How many old images the client drops from a request of `tokens`. `peak` is the model's largest input so far. */
+export function imagesToDrop({ count, base64Bytes }: Images, tokens: number, model: Model, peak: number): number {
+  if (!count) return 0;
+  const limit = MAX_IMAGES[Math.max(model.window ?? 0, peak) > STANDARD_WINDOW ? 'long' : 'standard'];
+  const excessBytes = base64Bytes + tokens * BYTES_PER_TOKEN - MAX_REQUEST_BYTES;
+  const excess = Math.max(count - limit, excessBytes > 0 ? (excessBytes * count) / base64Bytes : 0);
+  return excess > 0 ? Math.min(count, Math.ceil(excess / BATCH) * BATCH) : 0;
 }

@@ -1,4 +1,5 @@
 import type { SessionCost } from '../cost/ledger';
+import type { Miss } from '../cost/misses';
 import type { Images } from './history';
 
 /** The size of the next request's input. `tokens` is `exact + estimated`. */
@@ -40,6 +41,8 @@ export interface LimitEvidence {
 export interface ThreadState {
   /** For the next request: a typed `/model` or `/effort` already shows here. Absent before any model is known. */
   setup: Setup | undefined;
+  /** A typed effort stays through a change of model. Otherwise each model has its own. */
+  chosenEffort?: string;
   /** In the next request's tokenizer, as are the other sizes here. */
   context: ContextSize;
   /** The part of the context that the last request had in its cache. */
@@ -52,10 +55,18 @@ export interface ThreadState {
   tokenizerRatio: number;
   /** Most recent last. */
   caches: CacheEntry[];
+  /** The start of the context that other conversations were seen to keep warm. */
+  sharedTokens?: number;
+  /** A change that the next request brings to what is cached, and the tokens before it. */
+  comingBreak?: { cause: 'tools' | 'system' | 'history'; keptTokens: number };
+  /** Only while it is among the recent requests. */
+  lastMiss?: Miss;
   usOnly: boolean;
   provider?: string;
   /** Counts those not yet sent too, which `unsent` gives. */
   images: Images & { unsent: number };
+  /** Prompts with a pasted image that were sent on a warm cache, and those that lost it. */
+  pastes: { sent: number; lost: number };
   /** Means over recent requests. `growth` includes `output`. */
   typical: { growth: number; output: number };
   limits: LimitEvidence;

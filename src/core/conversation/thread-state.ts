@@ -21,6 +21,25 @@ function typicalOf(requests: Request[]): ThreadState['typical'] {
   return { growth: mean('growth'), output: mean('output') };
 }
 
+/** The size of the context before the first of some tool results. */
+function tokensBefore(toolUseIds: string[], { requests, estimator }: Thread): number {
+  const missing = new Set(toolUseIds);
+  for (const { step } of requests.slice(-TYPICAL_OVER).reverse()) {
+    for (const item of step?.added ?? []) if (item.kind === 'toolResult') missing.delete(item.toolUseId ?? '');
+    if (!missing.size && toolUseIds.length && step?.from) return inputOf(step.from.call);
+  }
+  return estimator.baseTokens;
+}
+
+function comingBreakOf(thread: Thread): ThreadState['comingBreak'] {
+  const { step, cache } = thread;
+  const cause = cache.comingChange(step);
+  if (cause) return { cause, keptTokens: cache.sharedTokens };
+  return step.removed && { cause: 'history', keptTokens: tokensBefore(step.removed.toolUseIds, thread) };
+}
+
+const recentMissOf = ({ requests }: Thread) => requests.slice(-TYPICAL_OVER).findLast(({ miss }) => miss)?.miss;
+
 export function stateOf(thread: Thread): ThreadState {
   const { step, estimator, cache, options } = thread;
   const last = thread.requests.at(-1);
@@ -33,6 +52,7 @@ export function stateOf(thread: Thread): ThreadState {
   const images = imagesAfter(step);
   return {
     setup: cache.setup,
+    chosenEffort: cache.chosenEffort,
     context,
     cachedTokens: Math.min(
       context.tokens,
@@ -42,9 +62,13 @@ export function stateOf(thread: Thread): ThreadState {
     compaction: estimator.compactionOf(context.tokens, model),
     tokenizerRatio,
     caches,
+    sharedTokens: cache.sharedTokens,
+    comingBreak: comingBreakOf(thread),
+    lastMiss: recentMissOf(thread),
     usOnly: last?.call.usOnly ?? false,
     provider: thread.provider,
-    images: { ...images, unsent: images.count - step.images.count },
+    images: { ...images, unsent: step.added.filter((item) => item.kind === 'image').length },
+    pastes: { ...cache.pastes },
     typical: typicalOf(thread.requests),
     limits: { ...thread.currentLimits() },
     requests: thread.requestCount,

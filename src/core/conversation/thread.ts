@@ -54,6 +54,7 @@ export class Thread {
 
   add(record: TranscriptRecord, line: number): void {
     const { event, time } = record;
+    this.cache.see(record);
     if (event.kind === 'other') {
       this.branch.link(record);
       return;

@@ -44,7 +44,7 @@ const STANDARD_WINDOW = 200_000;
 /** Measured on this version for every 1M model. Earlier clients use the whole window. */
 const CLIENT_DEFAULT = { since: [2, 1, 358], window: 400_000 };
 
-function isAtLeast(version: string | undefined, since: number[]): boolean {
+export function isAtLeast(version: string | undefined, since: number[]): boolean {
   const parts = version?.split('.').map((part) => Number.parseInt(part, 10)) ?? [];
   const differing = since.findIndex((part, index) => parts[index] !== part);
   return differing < 0 || (parts[differing] ?? 0) > (since[differing] ?? 0);

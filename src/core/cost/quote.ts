@@ -1,3 +1,4 @@
+import { NO_IMAGES } from '../conversation/history';
 import type { Setup, ThreadState } from '../conversation/state';
 import { convertTokens } from '../estimate/tokenizers';
 import { cacheOutlook } from './cache';
@@ -46,8 +47,14 @@ interface Outcome {
 
 const UNKNOWN = { input: NaN, output: NaN, cacheRead: NaN, cacheWrite5m: NaN, cacheWrite1h: NaN };
 
-function ratesOf({ setup, context, usOnly }: ThreadState, { models }: Pricing) {
-  return (setup && ratesFor(models.get(setup.model), context.tokens, { fast: setup.fast, usOnly })) ?? UNKNOWN;
+/** Every model caches a request of this size, so one that was not cached shows that caching is off. */
+const ALWAYS_CACHED = 4096;
+
+function ratesOf({ setup, context, usOnly, caches }: ThreadState, { models }: Pricing) {
+  const rates = (setup && ratesFor(models.get(setup.model), context.tokens, { fast: setup.fast, usOnly })) ?? UNKNOWN;
+  const { input } = rates;
+  const cachingOff = caches.at(-1)?.tokens === 0 && context.exact > ALWAYS_CACHED;
+  return cachingOff ? { ...rates, cacheRead: input, cacheWrite5m: input, cacheWrite1h: input } : rates;
 }
 
 function send(state: ThreadState, pricing: Pricing): Outcome {
@@ -89,6 +96,15 @@ export function withSetup(state: ThreadState, change: Partial<Setup>, models: Mo
   };
 }
 
+const effortOn = ({ setup, chosenEffort }: ThreadState, model: string, models: ModelTable) =>
+  models.get(model).key === models.get(setup?.model ?? '').key ? setup?.effort : chosenEffort;
+
+/** The state once the messages have gone. Only the base can still be cached, and no image is left to drop. */
+function emptied(state: ThreadState, tokens: number): ThreadState {
+  const comingBreak = state.comingBreak?.cause === 'history' ? undefined : state.comingBreak;
+  return { ...resized(state, tokens, state.baseTokens), comingBreak, images: { ...NO_IMAGES, unsent: 0 } };
+}
+
 /** Warnings quote this: running over costs more than compacting early. */
 export const atUpperBound = (state: ThreadState): ThreadState => resized(state, state.context.upper);
 
@@ -99,7 +115,7 @@ function compact(state: ThreadState, pricing: Pricing): Outcome {
   const { summaryTokens, tokensAfter } = state.compaction;
   const call =
     readTokens * rates.cacheRead + (state.context.tokens - readTokens) * rates.input + summaryTokens * rates.output;
-  const next = send(resized(state, tokensAfter, state.baseTokens), pricing);
+  const next = send(emptied(state, tokensAfter), pricing);
   return { ...next, usd: call + next.usd };
 }
 
@@ -128,7 +144,10 @@ function outcomeOf(state: ThreadState, action: Action, pricing: Pricing): Outcom
       return send({ ...resized(state, state.context.tokens + action.tokens), images }, pricing);
     }
     case 'switchModel':
-      return send(withSetup(state, { model: action.model }, models), pricing);
+      return send(
+        withSetup(state, { model: action.model, effort: effortOn(state, action.model, models) }, models),
+        pricing,
+      );
     case 'changeEffort':
       return send(withSetup(state, { effort: action.effort ?? 'another' }, models), pricing);
     case 'fastMode':
@@ -136,7 +155,7 @@ function outcomeOf(state: ThreadState, action: Action, pricing: Pricing): Outcom
     case 'compact':
       return compact(state, action.afterExpiry ? expired : pricing);
     case 'clear':
-      return send(resized(state, state.baseTokens), pricing);
+      return send(emptied(state, state.baseTokens), pricing);
     case 'startSubagent': {
       const own = withSetup(state, action.model ? { model: action.model } : {}, models);
       return beside(state, { ...resized(own, own.baseTokens + (action.tokens ?? 0), 0), caches: [] }, pricing);

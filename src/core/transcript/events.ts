@@ -80,7 +80,7 @@ export interface ShapeEvent {
   kind: 'shape';
   hash: string;
   system: string[];
-  tools: { name: string; definition: string }[];
+  tools: { name: string; definition: string; deferred?: boolean }[];
 }
 
 export type TranscriptEvent =
@@ -92,7 +92,8 @@ export type TranscriptEvent =
   | ShapeEvent
   | { kind: 'resultsCleared'; toolUseIds: string[]; tokensSaved: number }
   | { kind: 'resultsReplaced'; replacements: { toolUseId: string; text: string }[] }
-  | { kind: 'requestFailed' }
+  /** A client that resumes a conversation closes its unanswered last message with such a row. */
+  | { kind: 'requestFailed'; onResume?: boolean }
   | { kind: 'route'; provider?: string; credential?: string }
   | { kind: 'clientCost'; usd: number }
   | { kind: 'title'; title: string; custom: boolean }
@@ -100,5 +101,5 @@ export type TranscriptEvent =
   | { kind: 'sideCallSent'; model: string }
   /** The call's model is the preceding `sideCallSent`'s. */
   | { kind: 'sideCallAnswered'; call: Call }
-  /** Not context, but possibly a link in the chain of parents. */
-  | { kind: 'other' };
+  /** Not context, but possibly a link in the chain of parents. A recap was made by a request that `readsCache`. */
+  | { kind: 'other'; readsCache?: boolean };

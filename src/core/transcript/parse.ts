@@ -17,12 +17,15 @@ import { inputOf, readCall } from './usage';
 
 const OTHER: TranscriptEvent = { kind: 'other' };
 const TTL_SECONDS: Record<string, number> = { '5m': 300, '1h': 3600 };
+const RESUME_FILLER = 'No response requested.';
 const LOCAL_COMMAND = /^<(local-command-|command-name>|bash-(input|stdout))/;
 
 function readResponse(json: JsonObject, time: number | undefined): TranscriptEvent {
   const message = asObject(json.message);
   const call = readCall(message, asText(json.requestId) ?? asText(json.uuid), time);
-  if (!call || inputOf(call) + call.output === 0) return { kind: 'requestFailed' };
+  if (!call || inputOf(call) + call.output === 0) {
+    return { kind: 'requestFailed', onResume: leavesOf(message.content).includes(RESUME_FILLER) || undefined };
+  }
   return {
     kind: 'response',
     call,
@@ -72,6 +75,8 @@ function readSystem(json: JsonObject): TranscriptEvent {
   switch (json.subtype) {
     case 'local_command':
       return readUser(json, json.content);
+    case 'away_summary':
+      return { kind: 'other', readsCache: true };
     case 'api_error':
       return { kind: 'requestFailed' };
     case 'compact_boundary': {
@@ -120,6 +125,7 @@ function readShape(json: JsonObject): TranscriptEvent {
     tools: asList(shape.tools).map((tool) => ({
       name: asText(asObject(tool).name) ?? '',
       definition: leavesOf(tool).join('\n'),
+      deferred: asObject(tool).defer_loading === true || undefined,
     })),
   };
 }
