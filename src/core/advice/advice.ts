@@ -1,0 +1,92 @@
+import type { Snapshot } from '../conversation/state';
+import type { ClientSettings } from '../cost/limits';
+import type { Miss } from '../cost/misses';
+import type { Pricing, Quote } from '../cost/quote';
+import type { ImageSize } from '../estimate/images';
+import type { Habits } from './habits';
+
+export const DEFAULT_THRESHOLD_USD = 0.5;
+
+/** Most pressing first. */
+export const ADVICE_KINDS = [
+  'switch',
+  'paste',
+  'cold',
+  'expiring',
+  'nearLimit',
+  'payback',
+  'miss',
+  'subagents',
+] as const;
+export type AdviceKind = (typeof ADVICE_KINDS)[number];
+
+/** An image in the client's prompt box. */
+export interface PastedImage {
+  /** Absent when the file cannot be read as an image. */
+  size?: ImageSize;
+  bytes: number;
+  at: number;
+}
+
+/** All that advice is decided from. */
+export interface Situation {
+  snapshot: Snapshot;
+  client: ClientSettings;
+  pricing: Pricing;
+  thresholdUsd: number;
+  habits?: Habits;
+  pasted?: PastedImage[];
+  /** The last sign of the user at this conversation, such as its client starting or its window taking the focus. */
+  presentAt?: number;
+  /** The running client says that it is in a turn, which a transcript shows only once a tool is called. */
+  busy?: boolean;
+}
+
+/** `command` is safe to put into a terminal: it is a constant, or passed `commandFor`. */
+export type Offer = { id: 'compact' | 'compactFirst' | 'clear' | 'switchBack'; command: string } | { id: 'details' };
+export type OfferId = Offer['id'];
+
+interface Common {
+  /** The cost that acting can avoid, or `null` when the price is unknown. */
+  stakeUsd: number | null;
+  /** Enough is at stake for the status bar's warning background. */
+  warning: boolean;
+  /** When it became worth a notification. Absent while it belongs only in the status bar. */
+  dueAt?: number;
+  /** Advice of one kind with the same facts is the same advice. */
+  facts: string;
+  /** The size that the advice is about, at its upper bound. */
+  tokens: number;
+  offers: Offer[];
+}
+
+export type Details =
+  | {
+      kind: 'switch';
+      change: 'model' | 'effort' | 'fast';
+      /** The model's name or the effort level, as one line. */
+      to: string;
+      quote: Quote;
+      compactUsd: number | null;
+      /** How long the cache from before the switch stays warm. */
+      warmForMs: number;
+    }
+  | {
+      kind: 'paste';
+      images: number;
+      imageTokens: number;
+      carryUsd: number | null;
+      rewriteTokens: number;
+      rewriteUsd: number | null;
+      odds: { lost: number; of: number } | 'eviction' | 'cold';
+    }
+  | { kind: 'cold'; sendUsd: number | null; compactUsd: number | null; clearUsd: number | null }
+  | { kind: 'expiring'; inMs: number; coldUsd: number | null; compactUsd: number | null; clientMayCompact: boolean }
+  | { kind: 'nearLimit'; roomTokens: number; roomRequests: number; autoCompacts: boolean }
+  | { kind: 'payback'; quote: Quote; requestsLeft: number }
+  | { kind: 'miss'; miss: Miss }
+  | { kind: 'subagents'; count: number; wakeUsd: number | null };
+
+/** Plain data, so that it can cross to the dashboard. */
+export type Advice = Common & Details;
+export type AdviceOf<Kind extends AdviceKind> = Extract<Advice, { kind: Kind }>;

@@ -1,0 +1,82 @@
+import { isAtLeast } from '../cost/limits';
+import { SHORT_TTL_SECONDS } from '../cost/price';
+import { quote } from '../cost/quote';
+import type { AdviceOf } from './advice';
+import { CLEAR, COMPACT, minus, type Scene } from './scene';
+
+const MINUTE = 60_000;
+/** The client starts 54 to 56 minutes into the hour, but only for some accounts, so the last minutes are ours. */
+const IDLE_COMPACTION = { since: [2, 1, 286], aboveTokens: 200_000, leavesMs: 3 * MINUTE };
+
+const hasLongCache = ({ cache }: Scene): boolean => (cache.ttlSeconds ?? 0) > SHORT_TTL_SECONDS;
+
+function clientMayCompact(scene: Scene): boolean {
+  const { client, state, tokens } = scene;
+  const isOn =
+    !client.autoCompactOff && (client.idleCompaction ?? isAtLeast(state.setup?.version, IDLE_COMPACTION.since));
+  return isOn && hasLongCache(scene) && tokens > IDLE_COMPACTION.aboveTokens;
+}
+
+/** When a coming expiry enters the status bar, and when it is worth a notification. */
+export function expiryTimes(scene: Scene): { showAt: number; dueAt: number; expiresAt: number } | undefined {
+  const { state, expiresAt } = scene.cache;
+  if (state !== 'warm' || expiresAt === null) return undefined;
+  const showAt = expiresAt - (hasLongCache(scene) ? 10 * MINUTE : MINUTE);
+  return { showAt, dueAt: clientMayCompact(scene) ? expiresAt - IDLE_COMPACTION.leavesMs : showAt, expiresAt };
+}
+
+/** A large warm cache is about to expire while the user is idle. */
+export function expiringAdvice(scene: Scene): AdviceOf<'expiring'> | undefined {
+  const { state, now, tokens, pricing } = scene;
+  const times = expiryTimes(scene);
+  if (!times || now < times.showAt || state.activity !== 'idle') return undefined;
+  const coldUsd = scene.price({ kind: 'sendAfterExpiry' }).usd;
+  // The user comes back after the expiry either way, and then the system prompt and tools are written again too.
+  const afterExpiry = { ...pricing, now: times.expiresAt + 1 };
+  const baseRewrite = minus(quote(state, { kind: 'clear' }, afterExpiry).usd, scene.price({ kind: 'clear' }).usd);
+  const compactNow = scene.price({ kind: 'compact' }).usd;
+  const compactUsd = compactNow === null ? null : compactNow + (baseRewrite ?? 0);
+  const weight = scene.weigh(minus(coldUsd, compactUsd), now >= times.dueAt ? times.dueAt : undefined);
+  if (!weight.warning) return undefined;
+  return {
+    kind: 'expiring',
+    ...weight,
+    // On the short tier every pause would repeat it, so there only a change of size is news.
+    facts: hasLongCache(scene) ? `${state.lastRequestId}` : '',
+    tokens,
+    offers: [COMPACT],
+    inMs: times.expiresAt - now,
+    coldUsd,
+    compactUsd,
+    clientMayCompact: clientMayCompact(scene),
+  };
+}
+
+/** The conversation is cold. That is worth a notification once the user is back at it. */
+export function coldAdvice(scene: Scene): AdviceOf<'cold'> | undefined {
+  const { state, cache, tokens, now } = scene;
+  const last = state.caches.at(-1);
+  if (cache.state !== 'cold' || !last) return undefined;
+  const expiredAt = last.startedAt + last.ttlSeconds * 1000;
+  const upgradedAt = cache.cause === 'upgrade' ? state.lastEventAt : undefined;
+  const coldSince = now > expiredAt ? expiredAt : upgradedAt;
+  // A prompt after the expiry has been paid for. A turn that stopped before it, at a question or a crash, has not.
+  if (coldSince === undefined || (state.activity === 'working' && (state.lastEventAt ?? 0) >= coldSince)) {
+    return undefined;
+  }
+  const sendUsd = scene.price({ kind: 'send' }).usd;
+  const clearUsd = scene.price({ kind: 'clear' }).usd;
+  const presentAt = scene.presentAt ?? 0;
+  const weight = scene.weigh(minus(sendUsd, clearUsd), presentAt >= coldSince ? presentAt : undefined);
+  if (!weight.warning) return undefined;
+  return {
+    kind: 'cold',
+    ...weight,
+    facts: hasLongCache(scene) ? `${state.lastRequestId}` : '',
+    tokens,
+    offers: [COMPACT, CLEAR],
+    sendUsd,
+    compactUsd: scene.price({ kind: 'compact' }).usd,
+    clearUsd,
+  };
+}

@@ -1,0 +1,71 @@
+import type { MissCause } from '../cost/misses';
+import type { Advice, AdviceKind } from './advice';
+
+/** An entry in the list of what one conversation's user has been told. `shrunk` marks a compaction or rewind. */
+export interface Told {
+  kind: AdviceKind | 'shrunk';
+  facts: string;
+  tokens: number;
+  at: number;
+}
+
+export interface Listener {
+  now: number;
+  /** The main conversation's size. */
+  tokens: number;
+  /** What came due before this is an old event. */
+  watchingSince: number;
+  /** Snoozed or turned off. */
+  muted: readonly AdviceKind[];
+  /** The guard asks in the client about what it can hold, and the user is asked once. */
+  guarded?: boolean;
+}
+
+/** A notification to show, if any, and the entries to add to the list. */
+export interface Decision {
+  notify?: Advice;
+  record: Told[];
+}
+
+const GROWN = 1.5;
+const SHRUNK = 0.6;
+const HOUR = 3_600_000;
+const GUARD_ASKS: readonly AdviceKind[] = ['switch', 'paste', 'cold'];
+const OFFERS_COMPACT: readonly Told['kind'][] = ['switch', 'paste', 'cold', 'expiring', 'nearLimit', 'payback'];
+const FOREWARNED_BY: Partial<Record<MissCause, readonly Told['kind'][]>> = {
+  expiry: ['cold'],
+  upgrade: ['cold'],
+  model: ['switch', 'cold'],
+  effort: ['switch'],
+  fast: ['switch'],
+  image: ['paste'],
+};
+
+function isNews(advice: Advice, told: Told[], { now, guarded }: Listener): boolean {
+  const sinceShrunk = told.slice(told.findLastIndex(({ kind }) => kind === 'shrunk') + 1);
+  const atThisSize = sinceShrunk.filter(({ tokens }) => advice.tokens < tokens * GROWN);
+  // Subagents do not shrink with the main conversation.
+  const earlier = advice.kind === 'subagents' ? told : atThisSize;
+  if (earlier.some(({ kind, facts }) => kind === advice.kind && facts === advice.facts)) return false;
+  // Other advice to compact has already said that the context is large.
+  if (advice.kind === 'payback') return !atThisSize.some(({ kind }) => OFFERS_COMPACT.includes(kind));
+  if (advice.kind !== 'miss') return true;
+  // A miss that the user was warned of, or asked about, was their choice.
+  const warnings = FOREWARNED_BY[advice.miss.cause];
+  return !warnings || !(guarded || told.some(({ kind, at }) => warnings.includes(kind) && now - at < HOUR));
+}
+
+/** Picks at most one notification from the standing advice. */
+export function decide(standing: Advice[], told: Told[], listener: Listener): Decision {
+  const { now, tokens, watchingSince, muted, guarded } = listener;
+  const last = told.findLast(({ kind }) => kind !== 'subagents');
+  const hasShrunk = last !== undefined && last.kind !== 'shrunk' && tokens < last.tokens * SHRUNK;
+  const marks: Told[] = hasShrunk ? [{ kind: 'shrunk', facts: '', tokens, at: now }] : [];
+  const [notify, ...others] = standing
+    .filter(({ dueAt }) => dueAt !== undefined && dueAt >= watchingSince)
+    .filter(({ kind }) => !muted.includes(kind) && !(guarded && GUARD_ASKS.includes(kind)))
+    .filter((advice) => isNews(advice, [...told, ...marks], listener));
+  // What is due at the same moment stays in the status bar, and does not follow as a second notification.
+  const spoken = notify ? [notify, ...others] : [];
+  return { notify, record: [...marks, ...spoken.map(({ kind, facts, tokens }) => ({ kind, facts, tokens, at: now }))] };
+}

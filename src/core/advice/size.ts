@@ -1,0 +1,57 @@
+import { limitsOf } from '../cost/limits';
+import type { AdviceOf } from './advice';
+import { COMPACT, type Scene } from './scene';
+
+/** Near is the last twentieth of the limit, or the last fifth when a few typical requests would fill it. */
+const NEAR = { share: 0.05, requests: 5, shareWhenFast: 0.2 };
+/** From here on every request is dear, whatever this user's other conversations were like. */
+const HUGE_TOKENS = 400_000;
+const HUGE_REQUESTS_LEFT = 50;
+
+function roomOf({ state, client, pricing, tokens }: Scene) {
+  const { compactAt, window } = limitsOf(state, client, pricing.models);
+  const limit = compactAt ?? window;
+  if (limit === null) return undefined;
+  const roomTokens = Math.max(0, limit - tokens);
+  const roomRequests = Math.floor(roomTokens / Math.max(1, state.typical.growth));
+  return { limit, roomTokens, roomRequests, autoCompacts: compactAt !== null };
+}
+
+/** A size is no event: it is news for as long as the conversation is in use, which a live cache shows. */
+const whileInUse = ({ cache, now, presentAt }: Scene): number | undefined => (cache.state === 'cold' ? presentAt : now);
+
+/** The upper bound nears the auto-compact point, or the window when auto-compaction is off. */
+export function nearLimitAdvice(scene: Scene): AdviceOf<'nearLimit'> | undefined {
+  const found = roomOf(scene);
+  if (!found || !scene.state.requests) return undefined;
+  const { limit, ...room } = found;
+  if (room.roomTokens > limit * (room.roomRequests <= NEAR.requests ? NEAR.shareWhenFast : NEAR.share))
+    return undefined;
+  return {
+    kind: 'nearLimit',
+    stakeUsd: null,
+    warning: true,
+    dueAt: whileInUse(scene),
+    facts: `${limit}`,
+    tokens: scene.tokens,
+    offers: [COMPACT],
+    ...room,
+  };
+}
+
+/** Compacting would pay back within the requests that this user typically has left. */
+export function paybackAdvice(scene: Scene): AdviceOf<'payback'> | undefined {
+  const { state, tokens } = scene;
+  const quote = scene.price({ kind: 'compact' });
+  const isHuge = tokens >= HUGE_TOKENS;
+  // The saving ends where the client would have compacted by itself.
+  const typical = Math.min(scene.requestsLeft, roomOf(scene)?.roomRequests ?? Number.POSITIVE_INFINITY);
+  const requestsLeft = Math.max(typical, isHuge ? HUGE_REQUESTS_LEFT : 0);
+  const { perRequestUsd, extraUsd } = quote;
+  const savedUsd = perRequestUsd === null || extraUsd === null ? null : -perRequestUsd * requestsLeft - extraUsd;
+  // Nothing can be compacted in the middle of a turn, so below a huge size the advice waits for its end.
+  const weight = scene.weigh(savedUsd, state.activity === 'idle' || isHuge ? whileInUse(scene) : undefined);
+  const warning = weight.warning || (savedUsd === null && isHuge);
+  if (!warning || !state.requests) return undefined;
+  return { kind: 'payback', ...weight, warning, facts: '', tokens, offers: [COMPACT], quote, requestsLeft };
+}
