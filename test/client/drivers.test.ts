@@ -49,6 +49,41 @@ test('model switches, permissions and compaction leave the script in step', asyn
   expect(api.requests().at(-1).body.model).toBe('claude-sonnet-5-6');
 });
 
+test('the answer to a question reaches the model', async ({ api, claude }) => {
+  const options = ['Red', 'Green'].map((label) => ({ label, description: label }));
+  const questions = [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }];
+  api.script({ blocks: [toolUse('AskUserQuestion', { questions })] });
+  const panel = claude.panel();
+
+  panel.send('Ask me');
+  (await panel.permissionRequest()).choose('Green');
+
+  const { body } = await api.waitForRequest(2);
+  expect(body.messages.findLast(({ role }) => role === 'user').content[0].content).toContain('"Which colour?"="Green"');
+});
+
+test('a subagent has a script of its own', async ({ api, claude }) => {
+  api.script({ blocks: [toolUse('Agent', { description: 'Look', prompt: 'Look around' })] });
+  api.scriptFor('subagent', { blocks: ['Nothing to see.'] });
+
+  claude.panel({ args: ['--allowedTools', 'Agent'] }).send('Delegate');
+
+  const reported = () => api.requests().find(({ body }) => JSON.stringify(body.messages).includes('Nothing to see.'));
+  await until('the report to reach the main conversation', reported);
+  expect(JSON.stringify(api.requests('subagent')[0].body.messages)).toContain('Look around');
+});
+
+test('token counting can answer, be missing, or fail', async ({ api }) => {
+  const count = (mode) => {
+    api.countTokens = mode;
+    return fetch(`${api.url}/v1/messages/count_tokens`, { method: 'POST', body: '{"messages":[]}' });
+  };
+
+  expect(await (await count(() => 42)).json()).toEqual({ input_tokens: 42 });
+  expect((await count('missing')).status).toBe(404);
+  expect((await count('failing')).status).toBe(500);
+});
+
 terminalTest('a terminal sends what was pasted and typed, and waits for a held reply', async ({ api, claude }) => {
   const hold = gate();
   api.script({ hold, blocks: ['Released.'] });

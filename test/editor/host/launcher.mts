@@ -13,7 +13,7 @@ try {
   const page = await context.newPage();
   const remote = (name: string) => [name, `vscode-remote://${new URL(server.url).host}${values[name]}`];
   const payload = JSON.stringify(['extensionDevelopmentPath', 'extensionTestsPath'].map(remote));
-  await page.exposeFunction('codeAutomationLog', (_type, args) => console.log(...args));
+  await page.exposeFunction('codeAutomationLog', (type, args) => type === 'info' || console.log(...args));
   await page.exposeFunction('codeAutomationExit', (code) => {
     process.exitCode = code;
     return page.close();

@@ -5,6 +5,7 @@ import { type Scratch, writeWithFolders } from '../../support/scratch';
 import { type BrowserOptions, connect } from './browser';
 import { type ProfileOptions, prepareProfile, type Settings } from './profile';
 import { startServer } from './server';
+import { untilClientsEnd } from './terminal';
 import { Workbench } from './workbench';
 
 export interface WindowOptions {
@@ -25,7 +26,7 @@ export async function launchEditor(scratch: Scratch, options: EditorOptions = {}
   const trust = options.untrusted ? [] : ['--disable-workspace-trust'];
   const settings = { 'security.workspace.trust.startupPrompt': 'never', ...options.settings };
   const profile = prepareProfile(scratch, { ...options, settings });
-  const { server, context, close } = await connect(startServer(profile, trust), scratch.env, options);
+  const { server, context, close: disconnect } = await connect(startServer(profile, trust), scratch.env, options);
 
   /** Another window of the same editor, with an extension host of its own. */
   async function openWindow({ folders = [scratch.workspace], workspaceSettings }: WindowOptions = {}) {
@@ -48,6 +49,11 @@ export async function launchEditor(scratch: Scratch, options: EditorOptions = {}
     const logs = join(profile.folder, 'data/logs');
     writeWithFolders(join(folder, 'server.log'), server.log());
     if (existsSync(logs)) cpSync(logs, folder, { recursive: true });
+  }
+
+  async function close() {
+    await disconnect();
+    await untilClientsEnd(scratch);
   }
 
   try {

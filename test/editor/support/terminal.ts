@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import {
@@ -9,11 +9,19 @@ import {
   type Sandbox,
   untilDrafted,
 } from '../../support/client';
-import { untilText } from '../../support/wait';
+import type { Scratch } from '../../support/scratch';
+import { isRunning, until, untilText } from '../../support/wait';
 import type { QuickPick } from './quick-pick';
 
 const opened = new WeakMap<Page, number>();
 const quote = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** A client outlives its terminal by a moment, and would write into a scratch folder that is being removed. */
+export function untilClientsEnd(scratch: Scratch) {
+  const ended = () => !readdirSync(scratch.folder('clients')).map(Number).some(isRunning);
+  // Where nothing reaps orphans, an ended client still counts as running.
+  return until('the clients to end', ended, 5000).catch(() => false);
+}
 
 /** An integrated terminal. Only the one in front can be read, so `focus()` it first when there are several. */
 export class Terminal {
@@ -40,11 +48,15 @@ export class Terminal {
     return terminal;
   }
 
-  /** Types `claude` at the shell, as a user would. On this editor's PATH that is the sandboxed client. */
+  /** Types `claude` at the shell, as a user would. On this shell's PATH that is the sandboxed client. */
   async startClaude(sandbox: Sandbox, options: ClientOptions = {}) {
     const env = Object.entries(clientEnv(sandbox, options.env)).map(([name, value]) => `${name}=${value}`);
     const words = ['env', '-i', ...env, ...interactiveCommand(sandbox, options)].map(quote).join(' ');
-    const script = `#!/bin/sh\ncd ${quote(options.cwd ?? sandbox.scratch.workspace)} && exec ${words} "$@"\n`;
+    const script = [
+      '#!/bin/sh',
+      `touch ${quote(sandbox.scratch.folder('clients'))}/$$`,
+      `cd ${quote(options.cwd ?? sandbox.scratch.workspace)} && exec ${words} "$@"`,
+    ].join('\n');
     writeFileSync(join(sandbox.scratch.folder('bin'), 'claude'), script, { mode: 0o755 });
     await this.run('claude');
     await this.waitFor(READY);
