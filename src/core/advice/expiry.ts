@@ -41,8 +41,8 @@ export function expiringAdvice(scene: Scene): AdviceOf<'expiring'> | undefined {
   return {
     kind: 'expiring',
     ...weight,
-    // On the short tier every pause would repeat it, so there only a change of size is news.
-    facts: hasLongCache(scene) ? `${state.lastRequestId}` : '',
+    // Every pause would repeat it, so only a change of size is news.
+    facts: '',
     tokens,
     offers: [COMPACT],
     inMs: times.expiresAt - now,
@@ -72,6 +72,7 @@ export function coldAdvice(scene: Scene): AdviceOf<'cold'> | undefined {
   return {
     kind: 'cold',
     ...weight,
+    // On the short tier every pause would repeat it, so there only a change of size is news.
     facts: hasLongCache(scene) ? `${state.lastRequestId}` : '',
     tokens,
     offers: [COMPACT, CLEAR],

@@ -44,15 +44,21 @@ const FOREWARNED_BY: Partial<Record<MissCause, readonly Told['kind'][]>> = {
 function isNews(advice: Advice, told: Told[], { now, guarded }: Listener): boolean {
   const sinceShrunk = told.slice(told.findLastIndex(({ kind }) => kind === 'shrunk') + 1);
   const atThisSize = sinceShrunk.filter(({ tokens }) => advice.tokens < tokens * GROWN);
-  // Subagents do not shrink with the main conversation.
-  const earlier = advice.kind === 'subagents' ? told : atThisSize;
-  if (earlier.some(({ kind, facts }) => kind === advice.kind && facts === advice.facts)) return false;
+  // Subagents expire one after another, and do not shrink with the main conversation.
+  if (advice.kind === 'subagents') {
+    return !told.some(
+      ({ kind, tokens, at }) => kind === 'subagents' && (now - at < HOUR || advice.tokens < tokens * GROWN),
+    );
+  }
+  if (atThisSize.some(({ kind, facts }) => kind === advice.kind && facts === advice.facts)) return false;
   // Other advice to compact has already said that the context is large.
   if (advice.kind === 'payback') return !atThisSize.some(({ kind }) => OFFERS_COMPACT.includes(kind));
   if (advice.kind !== 'miss') return true;
+  const isRecent = ({ at }: Told) => now - at < HOUR;
+  if (told.some((entry) => entry.kind === 'miss' && entry.facts === advice.facts && isRecent(entry))) return false;
   // A miss that the user was warned of, or asked about, was their choice.
   const warnings = FOREWARNED_BY[advice.miss.cause];
-  return !warnings || !(guarded || told.some(({ kind, at }) => warnings.includes(kind) && now - at < HOUR));
+  return !warnings || !(guarded || told.some((entry) => warnings.includes(entry.kind) && isRecent(entry)));
 }
 
 /** Picks at most one notification from the standing advice. */

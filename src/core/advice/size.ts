@@ -7,6 +7,8 @@ const NEAR = { share: 0.05, requests: 5, shareWhenFast: 0.2 };
 /** From here on every request is dear, whatever this user's other conversations were like. */
 const HUGE_TOKENS = 400_000;
 const HUGE_REQUESTS_LEFT = 50;
+/** A summary loses detail, and nearly every conversation soon reaches a size at which one would save a little. */
+const PAYBACK_TOKENS = { show: 100_000, notify: 200_000 };
 
 function roomOf({ state, client, pricing, tokens }: Scene) {
   const { compactAt, window } = limitsOf(state, client, pricing.models);
@@ -49,9 +51,11 @@ export function paybackAdvice(scene: Scene): AdviceOf<'payback'> | undefined {
   const requestsLeft = Math.max(typical, isHuge ? HUGE_REQUESTS_LEFT : 0);
   const { perRequestUsd, extraUsd } = quote;
   const savedUsd = perRequestUsd === null || extraUsd === null ? null : -perRequestUsd * requestsLeft - extraUsd;
+  const isLarge = tokens >= PAYBACK_TOKENS.notify;
   // Nothing can be compacted in the middle of a turn, so below a huge size the advice waits for its end.
-  const weight = scene.weigh(savedUsd, state.activity === 'idle' || isHuge ? whileInUse(scene) : undefined);
-  const warning = weight.warning || (savedUsd === null && isHuge);
-  if (!warning || !state.requests) return undefined;
-  return { kind: 'payback', ...weight, warning, facts: '', tokens, offers: [COMPACT], quote, requestsLeft };
+  const isDue = isHuge || (isLarge && state.activity === 'idle');
+  const weight = scene.weigh(savedUsd, isDue ? whileInUse(scene) : undefined);
+  const pays = weight.warning || (savedUsd === null && isHuge);
+  if (!pays || tokens < PAYBACK_TOKENS.show || !state.requests) return undefined;
+  return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers: [COMPACT], quote, requestsLeft };
 }

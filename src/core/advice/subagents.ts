@@ -29,7 +29,7 @@ export function subagentsAdvice(scene: Scene): AdviceOf<'subagents'> | undefined
     // Nothing that the user does would end this advice, so it never holds the warning background.
     warning: false,
     dueAt: isLarge ? Math.max(...cold.map(({ cache }) => cache.expiresAt ?? 0)) : undefined,
-    facts: `${Math.floor(Math.log2(Math.max(1, wakeUsd ?? 0)))}`,
+    facts: '',
     tokens: cold.reduce((sum, { subagent }) => sum + subagent.context.tokens, 0),
     offers: [{ id: 'details' }],
     count: cold.length,
