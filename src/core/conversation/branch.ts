@@ -1,20 +1,30 @@
 import QuickLRU from 'quick-lru';
-import type { TranscriptRecord } from '../transcript/events';
-import { NO_IMAGES, type Step } from './history';
+import type { CompactionEvent, TranscriptRecord } from '../transcript/events';
+import { type Item, NO_IMAGES, type Request, type Step } from './history';
+import { imagesAfter } from './images';
 
 /** How far back a rewind is followed. The client itself rewinds no further than the last compaction. */
 const REMEMBERED_RECORDS = 10_000;
 
 /** The context as it stood just after one record. */
-interface Mark {
-  step: Step;
+interface Place {
+  /** Absent when the record hangs from one that is not on record. */
+  step: Step | undefined;
   addedCount: number;
+}
+
+interface Mark extends Place {
+  /** What the record itself added. */
+  items: Item[];
   time: number | undefined;
 }
 
+const emptyStep = (): Step => ({ from: undefined, reply: [], added: [], images: NO_IMAGES });
+
 /** The branch of the conversation that is in the context: its open step, and the way back for a rewind. */
 export class Branch {
-  step: Step = { from: undefined, reply: [], added: [], images: NO_IMAGES };
+  step = emptyStep();
+  private isChained = false;
   private readonly marks = new QuickLRU<string, Mark>({ maxSize: REMEMBERED_RECORDS });
 
   /** A resume can write history into the file again. A repeated uuid alone does not prove that. */
@@ -22,27 +32,57 @@ export class Branch {
     return uuid !== undefined && time !== undefined && this.marks.peek(uuid)?.time === time;
   }
 
-  mark({ uuid, time }: TranscriptRecord): void {
-    if (uuid) this.marks.set(uuid, { step: this.step, addedCount: this.step.added.length, time });
+  mark({ uuid, time }: TranscriptRecord, items: Item[] = []): void {
+    if (uuid) this.marks.set(uuid, { step: this.step, addedCount: this.step.added.length, items, time });
+  }
+
+  /** Adds a record's items to the context. */
+  append(record: TranscriptRecord, items: Item[]): void {
+    for (const item of items) this.step.added.push(item);
+    this.mark(record, items);
   }
 
   /** A record that is no context stands where its parent stands, since chains run through it. */
-  link(record: TranscriptRecord): void {
-    const parent = record.parentUuid ? this.marks.peek(record.parentUuid) : undefined;
-    if (parent && record.uuid) this.marks.set(record.uuid, { ...parent, time: undefined });
-    else this.mark({ ...record, time: undefined });
+  link({ uuid, parentUuid }: TranscriptRecord): void {
+    if (!uuid) return;
+    const place = this.placeOf(parentUuid) ?? { step: this.step, addedCount: this.step.added.length };
+    this.marks.set(uuid, { step: place.step, addedCount: place.addedCount, items: [], time: undefined });
   }
 
-  /** Moves to the parent of a prompt. A parent that is not on record leaves the branch as it is. */
-  continueFrom(parentUuid: string): 'same' | 'rewound' | 'missing' {
-    const mark = this.marks.peek(parentUuid);
-    if (!mark) return 'missing';
-    const { step, addedCount } = mark;
+  /** Opens the step that follows a response. */
+  advance({ parentUuid }: TranscriptRecord, from: Request): void {
+    this.isChained = Boolean(parentUuid);
+    this.step = { from, reply: from.reply, added: [], images: imagesAfter(this.step) };
+  }
+
+  /** Moves to a record's parent, and says whether that was a rewind. An unknown parent leaves the context as it is. */
+  continueFrom(parentUuid: string | null | undefined): boolean {
+    const place = this.placeOf(parentUuid);
+    if (!place) return false;
+    const { step, addedCount } = place;
+    if (!step) this.step.rewound = true;
+    if (!step || (step === this.step && !step.added.slice(addedCount).some((item) => item.kind === 'prompt'))) {
+      return false;
+    }
     // Results of parallel calls hang from their own calls, beside the chain, and stay in the context.
     const added = step.added.filter((item, index) => index < addedCount || item.toolUseId !== undefined);
-    const dropsPrompt = step.added.slice(addedCount).some((item) => item.kind === 'prompt');
-    if (step === this.step && !dropsPrompt) return 'same';
-    this.step = { ...step, added, rewound: true };
-    return 'rewound';
+    this.step = { ...step, added, sending: undefined, rewound: true };
+    return true;
+  }
+
+  /** Only the preserved records stay. They now stand in the new context, so a child of one is no rewind. */
+  compact(compaction: CompactionEvent, restored: number): void {
+    this.step = { ...emptyStep(), compaction, restored };
+    for (const uuid of new Set(compaction.preservedUuids)) {
+      const mark = this.marks.peek(uuid);
+      for (const item of mark?.items ?? []) this.step.added.push(item);
+      if (mark) this.marks.set(uuid, { ...mark, step: this.step, addedCount: Number.POSITIVE_INFINITY });
+    }
+  }
+
+  /** A null parent starts a new context, unless the file's writer does not chain its records at all. */
+  private placeOf(parentUuid: string | null | undefined): Place | undefined {
+    if (parentUuid) return this.marks.peek(parentUuid) ?? { step: undefined, addedCount: 0 };
+    return parentUuid === null && this.isChained && this.step.from ? { step: emptyStep(), addedCount: 0 } : undefined;
   }
 }

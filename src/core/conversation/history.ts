@@ -3,6 +3,9 @@ import type { Measure } from '../estimate/measure';
 import type { CompactionEvent, RequestEvent } from '../transcript/events';
 import type { Call } from '../transcript/usage';
 
+/** No figure of the gauge depends on the content of older steps, so a file's tail is enough to compute it. */
+export const RECENT_REQUESTS = 48;
+
 export type ItemKind =
   | 'prompt'
   | 'summary'
@@ -43,6 +46,8 @@ export interface Step {
   /** Absent at the start of a conversation and after a compaction. */
   from: Request | undefined;
   compaction?: CompactionEvent;
+  /** The files that the client sends again after that compaction, as guessed, in tokens of the older tokenizer. */
+  restored?: number;
   /** The blocks of `from`'s response. */
   reply: Item[];
   /** Everything else since that response's first record. */
@@ -51,6 +56,8 @@ export interface Step {
   removed?: { toolUseIds: string[]; tokens: number };
   /** The step began with a rewind, or with a parent that is not on record. */
   rewound?: boolean;
+  /** The client's record of the request that ends the step, while it is on its way. */
+  sending?: RequestEvent;
   /** Images already in the context when the step began. */
   images: Images;
 }
@@ -59,6 +66,8 @@ export interface Request {
   call: Call;
   /** The step that led here. Without `keepHistory`, only recent requests have it. */
   step: Step | undefined;
+  /** The blocks of its response. `Estimator.outputOf` gives their tokens. */
+  reply: Item[];
   line: number;
   startedAt: number;
   ttlSeconds: number;

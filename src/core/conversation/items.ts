@@ -1,5 +1,7 @@
 import QuickLRU from 'quick-lru';
-import { measureAttachment, measureBlock, measureToolResult } from '../estimate/measure';
+import { isAtLeast } from '../cost/limits';
+import { measureAttachment, mediaOf } from '../estimate/attachments';
+import { measureBlock, measureToolResult } from '../estimate/measure';
 import { oneLine } from '../text';
 import type { Block } from '../transcript/blocks';
 import type { AttachmentEvent, UserEvent } from '../transcript/events';
@@ -7,6 +9,8 @@ import { asText, leavesOf } from '../transcript/json';
 import type { Item, ItemKind } from './history';
 
 const OPEN_TOOL_CALLS = 500;
+/** From this version on, an attachment is context only with its rendered text. Earlier ones show it by rendering one. */
+const RENDERS_FROM = [2, 1, 358];
 const LABEL_LENGTH = 120;
 const MEMORY_ATTACHMENT = /skill|memor|instructions|agent_listing/;
 const KIND_OF_TEXT: Record<UserEvent['origin'], ItemKind> = {
@@ -27,6 +31,7 @@ const totalLength = (blocks: Block[]): number => blocks.reduce((sum, block) => s
 /** Turns messages into context items, tying each tool result to the call that asked for it. */
 export class ItemReader {
   private readonly calls = new QuickLRU<string, ToolCall>({ maxSize: OPEN_TOOL_CALLS });
+  private renderingVersion: string | undefined;
 
   constructor(private readonly withLabels: boolean) {}
 
@@ -38,11 +43,27 @@ export class ItemReader {
     return blocks.flatMap((block) => this.ofBlock(block, KIND_OF_TEXT[origin], line));
   }
 
-  ofAttachment(event: AttachmentEvent, line: number): Item[] {
-    const { type, rendered = [], fields } = event;
+  /** `isOpening` says that no response has come yet. */
+  ofAttachment(event: AttachmentEvent, line: number, version: string | undefined, isOpening: boolean): Item[] {
+    const { type, rendered, fields } = event;
+    if (rendered && isOpening) this.renderingVersion = version ?? '';
+    const clientRenders = (version ?? '') === this.renderingVersion || isAtLeast(version ?? '', RENDERS_FROM);
+    if (rendered ? !rendered.length : clientRenders) return [];
     const kind = MEMORY_ATTACHMENT.test(type) ? 'memory' : 'reminder';
     const path = asText(fields.filename ?? fields.path);
-    return [{ kind, measure: measureAttachment(event), characters: totalLength(rendered), line, source: type, path }];
+    const texts = rendered?.filter((block) => block.type === 'text') ?? [];
+    const media = (rendered ?? mediaOf(event)).filter((block) => block.type !== 'text');
+    const measure = measureAttachment(rendered ? { ...event, rendered: texts } : event);
+    const item: Item = { kind, measure, characters: totalLength(texts), line, source: type, path };
+    return [item, ...media.flatMap((block) => this.ofBlock(block, kind, line, { source: type, path }))];
+  }
+
+  ofPreview(toolUseId: string, text: string, line: number): Item[] {
+    return this.ofBlock(
+      { type: 'toolResult', toolUseId, content: [{ type: 'text', text }], isError: false },
+      'toolResult',
+      line,
+    );
   }
 
   private ofBlock(block: Block, textKind: ItemKind, line: number, call?: ToolCall): Item[] {
@@ -54,7 +75,13 @@ export class ItemReader {
       const result: Item = { kind: 'toolResult', measure, characters: totalLength(texts), line, ...asked };
       return [result, ...others.flatMap((part) => this.ofBlock(part, 'toolResult', line, asked))];
     }
-    const item: Item = { kind: textKind, measure: measureBlock(block), characters: lengthOf(block), line, ...call };
+    const item: Item = {
+      kind: textKind,
+      measure: measureBlock(block, textKind),
+      characters: lengthOf(block),
+      line,
+      ...call,
+    };
     if (block.type === 'text') item.label = this.label(block.text);
     else if (block.type === 'image') item.kind = 'image';
     else if (block.type === 'thinking') item.kind = 'thinking';

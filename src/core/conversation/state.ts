@@ -1,5 +1,6 @@
 import type { SessionCost } from '../cost/ledger';
 import type { Miss } from '../cost/misses';
+import type { Learnt } from '../estimate/sum';
 import type { Images } from './history';
 
 /** The size of the next request's input. `tokens` is `exact + estimated`. */
@@ -53,6 +54,8 @@ export interface ThreadState {
   compaction: { summaryTokens: number; tokensAfter: number };
   /** Tokens of this conversation's text on the newer tokenizer for each token on the older. */
   tokenizerRatio: number;
+  /** How this conversation's text differs from the fitted model. `estimateText` takes it. */
+  learnt?: Learnt;
   /** Most recent last. */
   caches: CacheEntry[];
   /** The start of the context that other conversations were seen to keep warm. */

@@ -11,7 +11,7 @@ const USUAL = { growth: 1000, output: 250 };
 
 function typicalOf(requests: Request[]): ThreadState['typical'] {
   const steps = requests.slice(-TYPICAL_OVER).flatMap(({ call, step }) => {
-    const from = step?.from?.call;
+    const from = step?.rewound ? undefined : step?.from?.call;
     return from?.model === call.model
       ? [{ growth: Math.max(0, inputOf(call) - inputOf(from)), output: from.output }]
       : [];
@@ -58,9 +58,10 @@ export function stateOf(thread: Thread): ThreadState {
       context.tokens,
       inNextTokenizer(Math.min(last ? cachedOf(last.call) : 0, caches.at(-1)?.tokens ?? 0)),
     ),
-    baseTokens: Math.min(context.tokens, inNextTokenizer(estimator.baseTokens)),
-    compaction: estimator.compactionOf(context.tokens, model),
+    baseTokens: Math.min(context.tokens, estimator.base.tokens(model.tokenizer)),
+    compaction: estimator.compactionOf(context.tokens, model, step),
     tokenizerRatio,
+    learnt: estimator.learnt,
     caches,
     sharedTokens: cache.sharedTokens,
     comingBreak: comingBreakOf(thread),

@@ -1,45 +1,48 @@
 import type { ModelTable } from '../cost/models';
+import { restoredTokensOf } from '../estimate/compaction';
 import { Estimator } from '../estimate/estimator';
-import type { CompactionEvent, RequestEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
+import type { Weights } from '../estimate/weights';
+import type { CompactionEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
 import { inputOf, supersedes } from '../transcript/usage';
 import { Branch } from './branch';
 import { CacheTracker } from './caches';
-import { NO_IMAGES, type Request, type Step } from './history';
-import { imagesAfter } from './images';
+import { clearResults, replaceResult } from './edits';
+import { LimitLog } from './evidence';
+import type { Request, Step } from './history';
 import { ItemReader } from './items';
+import { RequestLog } from './request-log';
 import type { LimitEvidence, ThreadState } from './state';
 
-/** No figure of the gauge depends on the content of older steps, so a file's tail is enough to compute it. */
-export const RECENT_REQUESTS = 48;
+export { RECENT_REQUESTS } from './history';
 
 export interface ThreadOptions {
   models: ModelTable;
   /** Keep every request with its items, for analysis. Otherwise memory stays flat. */
   keepHistory?: boolean;
+  /** In place of the fitted ones, to validate a fit. */
+  weights?: Weights;
 }
 
 /** The state of one context: the main conversation's, or one subagent's. Records go in, in the file's order. */
 export class Thread {
-  /** In the file's order, abandoned branches included. */
-  readonly requests: Request[] = [];
   readonly branch = new Branch();
   readonly cache: CacheTracker;
   readonly estimator: Estimator;
-  readonly limits = new Map<string, LimitEvidence>();
-  requestCount = 0;
   activity: ThreadState['activity'] = 'idle';
   provider: string | undefined;
   lastPromptAt: number | undefined;
   lastEventAt: number | undefined;
 
+  private readonly log: RequestLog;
   private readonly items: ItemReader;
-  private readonly answered = new Set<string>();
-  private sent: { event: RequestEvent; time: number | undefined } | undefined;
+  private readonly limits = new LimitLog();
+  private sentAt: number | undefined;
   private lastInputAt: number | undefined;
 
   constructor(readonly options: ThreadOptions) {
     this.cache = new CacheTracker(options.models);
-    this.estimator = new Estimator(options.models);
+    this.estimator = new Estimator(options.models, options.weights);
+    this.log = new RequestLog(options.keepHistory ?? false);
     this.items = new ItemReader(options.keepHistory ?? false);
   }
 
@@ -47,19 +50,29 @@ export class Thread {
     return this.branch.step;
   }
 
+  /** In the file's order, abandoned branches included. */
+  get requests(): Request[] {
+    return this.log.kept;
+  }
+
+  get requestCount(): number {
+    return this.log.count;
+  }
+
   /** Whether this response would be a request that the thread has not seen. */
   isNew({ call }: ResponseEvent): boolean {
-    return !this.answered.has(call.id);
+    return !this.log.has(call.id);
+  }
+
+  currentLimits(): LimitEvidence {
+    return this.limits.of(this.nextModel().key);
   }
 
   add(record: TranscriptRecord, line: number): void {
-    const { event, time } = record;
+    const { event, time, version } = record;
+    const { branch, step } = this;
     this.cache.see(record);
-    if (event.kind === 'other') {
-      this.branch.link(record);
-      return;
-    }
-    if (event.kind !== 'response' && this.branch.isReplay(record)) return;
+    if (event.kind !== 'response' && branch.isReplay(record)) return;
     switch (event.kind) {
       case 'response':
         if (!this.addResponse(record, event, line)) return;
@@ -68,86 +81,92 @@ export class Thread {
         this.addUser(record, event, line);
         break;
       case 'attachment':
-        this.step.added.push(...this.items.ofAttachment(event, line));
+        branch.append(record, this.items.ofAttachment(event, line, version, !this.requestCount));
         break;
       case 'compaction':
-        this.compact(event);
-        break;
-      case 'request':
-        this.sent = { event, time };
-        this.cache.sending(event, time);
-        this.activity = 'working';
-        break;
-      case 'requestFailed':
-        this.cache.failed();
-        this.activity = 'idle';
+        this.compact(record, event);
         break;
       case 'resultsCleared':
-        this.remove(event.toolUseIds, event.tokensSaved);
+        clearResults(step, event.toolUseIds, event.tokensSaved);
+        branch.mark(record);
         break;
-      case 'resultsReplaced':
-        this.replaceResults(event.replacements, line);
-        break;
-      case 'route':
-        this.provider = event.provider;
-        break;
+      default:
+        this.addAside(record, line);
+        branch.link(record);
     }
-    this.lastEventAt = time ?? this.lastEventAt;
-    this.branch.mark(record);
+    if (event.kind !== 'other') this.lastEventAt = time ?? this.lastEventAt;
+  }
+
+  /** Records that are not messages. */
+  private addAside({ event, time }: TranscriptRecord, line: number): void {
+    const { step, estimator } = this;
+    if (event.kind === 'shape') estimator.base.addShape(event);
+    else if (event.kind === 'route') this.provider = event.provider;
+    else if (event.kind === 'request') {
+      step.sending = event;
+      this.sentAt = time;
+      this.cache.sending(event, time);
+      this.activity = 'working';
+    } else if (event.kind === 'requestFailed') {
+      this.cache.failed();
+      this.activity = 'idle';
+    } else if (event.kind === 'resultsReplaced') {
+      const previews = event.replacements.flatMap(({ toolUseId, text }) => this.items.ofPreview(toolUseId, text, line));
+      for (const preview of previews)
+        replaceResult(step, estimator.recent.chainOf(step), preview, this.nextModel().tokenizer);
+    }
   }
 
   /** False for a late copy of an older response, which moves nothing. */
   private addResponse(record: TranscriptRecord, event: ResponseEvent, line: number): boolean {
     const { call } = event;
     if (this.isNew(event)) this.startRequest(record, event, line);
-    const request = this.requests.findLast((known) => known.call.id === call.id);
-    if (request && supersedes(call, request.call)) request.call = call;
-    if (!request || request !== this.step.from || this.branch.isReplay(record)) return false;
+    const request = this.log.get(call.id);
+    if (!request) return false;
+    if (supersedes(call, request.call)) request.call = call;
     request.stopReason = event.stopReason ?? request.stopReason;
-    this.step.reply.push(...this.items.ofReply(event.blocks, line));
-    const callsTool = this.step.reply.some((item) => item.kind === 'toolCall');
-    this.activity = callsTool ? 'working' : 'idle';
+    if (request !== this.requests.at(-1)) this.estimator.recent.revise();
+    if (request !== this.step.from || this.branch.isReplay(record)) return false;
+    const items = this.items.ofReply(event.blocks, line);
+    for (const item of items) request.reply.push(item);
+    this.branch.mark(record, items);
+    this.activity = request.reply.some((item) => item.kind === 'toolCall') ? 'working' : 'idle';
     return true;
   }
 
-  private startRequest({ time = 0, version }: TranscriptRecord, event: ResponseEvent, line: number): void {
+  private startRequest(record: TranscriptRecord, event: ResponseEvent, line: number): void {
+    const { time = 0, version } = record;
     const { call, effort, missReason, requestRef } = event;
-    const sent = !requestRef || requestRef === this.sent?.event.id ? this.sent : undefined;
-    const askedAt = sent?.time ?? this.lastInputAt ?? time;
+    const { step } = this;
+    const sent = !requestRef || requestRef === step.sending?.id ? step.sending : undefined;
+    const askedAt = (sent && this.sentAt) ?? this.lastInputAt ?? time;
     const request: Request = {
       call,
-      step: this.step,
+      step,
+      reply: [],
       line,
       startedAt: time ? Math.min(askedAt, time) : askedAt,
       ttlSeconds: this.cache.ttlOf(event),
       model: this.cache.spellingOf(call.model, event.requestedModel),
-      effort: effort ?? sent?.event.effort,
+      effort: effort ?? sent?.effort,
       version,
       missReason,
-      sent: sent?.event,
+      sent,
     };
-    this.estimator.learn(this.step, request);
+    this.estimator.learn(step, request);
     this.cache.answered(request);
     const limits = this.currentLimits();
     limits.peak = Math.max(limits.peak, inputOf(call));
-    this.branch.step = { from: request, reply: [], added: [], images: imagesAfter(this.step) };
-    this.sent = this.lastInputAt = undefined;
-    this.answered.add(call.id);
-    this.requestCount++;
-    this.requests.push(request);
-    if (!this.options.keepHistory && this.requests.length > RECENT_REQUESTS) {
-      const oldest = this.requests.shift();
-      if (oldest) oldest.step = undefined;
-    }
+    this.branch.advance(record, request);
+    this.lastInputAt = undefined;
+    this.log.push(request);
   }
 
-  private addUser({ parentUuid, time, version }: TranscriptRecord, event: UserEvent, line: number): void {
+  private addUser(record: TranscriptRecord, event: UserEvent, line: number): void {
+    const { time, version } = record;
     const { origin, outcome } = event;
-    if (parentUuid && origin !== 'results' && this.branch.continueFrom(parentUuid) === 'rewound') {
-      const { from } = this.step;
-      this.cache.keepPrefix(from ? inputOf(from.call) + from.call.output : this.estimator.baseTokens);
-    }
-    this.step.added.push(...this.items.ofUser(event, line));
+    if (origin !== 'results' && origin !== 'summary') this.follow(record);
+    this.branch.append(record, this.items.ofUser(event, line));
     this.lastInputAt = time ?? this.lastInputAt;
     if (version) this.cache.runningOn(version);
     if (outcome?.kind === 'context') this.currentLimits().reportedWindow = outcome.compactWindow;
@@ -157,49 +176,20 @@ export class Thread {
     else if (origin === 'interrupt' || origin === 'local') this.activity = 'idle';
   }
 
-  private compact(compaction: CompactionEvent): void {
+  private follow({ parentUuid }: TranscriptRecord): void {
+    if (!this.branch.continueFrom(parentUuid)) return;
+    const { from } = this.step;
+    this.cache.keepPrefix(from ? inputOf(from.call) + from.call.output : this.estimator.baseTokens);
+  }
+
+  private compact(record: TranscriptRecord, compaction: CompactionEvent): void {
     if (compaction.automatic && compaction.preTokens) this.currentLimits().compactedAt = compaction.preTokens;
-    this.branch.step = { from: undefined, compaction, reply: [], added: [], images: NO_IMAGES };
+    this.branch.compact(compaction, restoredTokensOf(this.estimator.recent.chainOf(this.step)));
+    this.branch.mark(record);
     this.cache.keepPrefix(this.estimator.baseTokens);
   }
 
-  private remove(toolUseIds: string[], tokens: number): void {
-    const before = this.step.removed;
-    this.step.removed = {
-      toolUseIds: [...(before?.toolUseIds ?? []), ...toolUseIds],
-      tokens: (before?.tokens ?? 0) + tokens,
-    };
-  }
-
-  private replaceResults(replacements: { toolUseId: string; text: string }[], line: number): void {
-    for (const { toolUseId, text } of replacements) {
-      const isReplaced = (item: { kind: string; toolUseId?: string }) =>
-        item.kind === 'toolResult' && item.toolUseId === toolUseId;
-      const blocks = [
-        { type: 'toolResult' as const, toolUseId, content: [{ type: 'text' as const, text }], isError: false },
-      ];
-      const preview = this.items.ofUser({ kind: 'user', origin: 'results', blocks }, line);
-      const unsent = this.step.added.findIndex(isReplaced);
-      if (unsent >= 0) {
-        this.step.added.splice(unsent, 1, ...preview);
-        continue;
-      }
-      const sent = this.requests
-        .slice(-RECENT_REQUESTS)
-        .flatMap((request) => request.step?.added.filter(isReplaced) ?? [])
-        .at(-1);
-      if (!sent) continue;
-      this.remove([toolUseId], this.estimator.tokensOf(sent));
-      this.step.added.push(...preview);
-    }
-  }
-
-  currentLimits(): LimitEvidence {
-    const key = this.options.models.get(this.cache.setup?.model ?? '').key;
-    // Evidence from before the first request, such as an opening `/context`, belongs to the first model.
-    const limits = this.limits.get(key) ?? this.limits.get('') ?? { peak: 0 };
-    this.limits.delete('');
-    this.limits.set(key, limits);
-    return limits;
+  private nextModel() {
+    return this.options.models.get(this.cache.setup?.model ?? '');
   }
 }

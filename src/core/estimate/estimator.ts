@@ -1,42 +1,158 @@
 import type { Item, Request, Step } from '../conversation/history';
 import type { ContextSize, ThreadState } from '../conversation/state';
 import type { Model, ModelTable, Tokenizer } from '../cost/models';
+import type { CompactionEvent } from '../transcript/events';
 import { inputOf } from '../transcript/usage';
-import { tokensOf } from './measure';
-import { convertTokens, USUAL_TOKENIZER_RATIO } from './tokenizers';
+import { Base } from './base';
+import { restoredTokensOf, summaryTokensOf } from './compaction';
+import type { Measure } from './measure';
+import { Recent } from './recent';
+import { addedMeasures, isPlaceholder, replyMeasures } from './steps';
+import { doubtOf, type Learnt, type Sum, sumOf } from './sum';
+import { convertTokens } from './tokenizers';
+import { FITTED_WEIGHTS, type Weights } from './weights';
 
-const sum = (items: Item[], tokenizer: Tokenizer): number =>
-  items.reduce((total, item) => total + tokensOf(item.measure, tokenizer), 0);
+/** The upper bound's margin: tokens for reminders that the client does not record, and shares of what is uncertain. */
+const MARGIN = { unrecorded: 150, converted: 0.1, base: 0.2, guessedBase: 1, removed: 0.25 };
+
+/** A part of the context: its size, how much of that the API counted, and how much larger it could be. */
+interface Part {
+  tokens: number;
+  exact?: number;
+  doubt?: number;
+}
 
 /** Sizes one thread's context: the last response's exact counts, and an estimate of all that came since. */
 export class Estimator {
-  /** The system prompt, tools and memory, in the last request's tokenizer. */
-  baseTokens = 20_000;
-  tokenizerRatio = USUAL_TOKENIZER_RATIO;
+  readonly base: Base;
+  readonly recent: Recent;
+  /** The last request's. */
   private tokenizer: Tokenizer = 'new';
 
-  constructor(private readonly models: ModelTable) {}
+  constructor(
+    private readonly models: ModelTable,
+    private readonly weights: Weights = FITTED_WEIGHTS,
+  ) {
+    this.base = new Base(weights);
+    this.recent = new Recent(models, weights);
+  }
+
+  /** The system prompt, tools and memory, in the last request's tokenizer. */
+  get baseTokens(): number {
+    return this.base.tokens(this.tokenizer);
+  }
+
+  get tokenizerRatio(): number {
+    return this.recent.tokenizerRatio();
+  }
+
+  get learnt(): Learnt {
+    return this.recent.learnt();
+  }
 
   /** `request` has just shown what `step` really came to. */
   learn(step: Step, request: Request): void {
     this.tokenizer = this.models.get(request.model).tokenizer;
-    if (!step.from && !step.compaction)
-      this.baseTokens = Math.max(0, inputOf(request.call) - sum(step.added, this.tokenizer));
+    this.base.learn(step, request, this.tokenizer);
+    this.recent.push(request);
   }
 
-  tokensOf(item: Item): number {
-    return tokensOf(item.measure, this.tokenizer);
+  /** By default in the last request's tokenizer. */
+  tokensOf(item: Item, tokenizer = this.tokenizer): number {
+    return Math.round(this.sumOf([item.measure], tokenizer).tokens(this.learnt));
   }
 
-  size({ from, added, removed }: Step, { tokenizer }: Model): ContextSize {
-    const known = from ? inputOf(from.call) + from.call.output : this.baseTokens;
-    const kept = convertTokens(Math.max(0, known - (removed?.tokens ?? 0)), this.tokenizer, tokenizer);
-    const exact = from && tokenizer === this.tokenizer ? kept : 0;
-    const tokens = kept + sum(added, tokenizer);
-    return { tokens, exact, estimated: tokens - exact, upper: tokens + Math.ceil((tokens - exact) / 4) };
+  /** A response's output tokens, with an estimate in place of a placeholder. */
+  outputOf(request: Request): number {
+    const reply = this.hiddenReply(request);
+    return reply ? Math.max(request.call.output, Math.round(reply.tokens(this.learnt))) : request.call.output;
   }
 
-  compactionOf(tokens: number, _model: Model): ThreadState['compaction'] {
-    return { summaryTokens: 5000, tokensAfter: Math.min(tokens, this.baseTokens + 15_000) };
+  size(step: Step, model: Model): ContextSize {
+    const { from, sending } = step;
+    const { tokenizer } = model;
+    const reshaped = from && this.base.change(from.sent?.shapeHash, sending?.shapeHash, tokenizer);
+    // A new shape holds the definitions of the tools that were loaded.
+    const items = reshaped === undefined ? step.added : step.added.filter((item) => item.kind !== 'toolDefinition');
+    const added = this.added({ ...step, added: items }, tokenizer);
+    const parts = from
+      ? [
+          this.carried(step, from, model),
+          added,
+          { tokens: reshaped ?? 0, doubt: Math.abs(reshaped ?? 0) * MARGIN.base },
+        ]
+      : [
+          this.system(step, tokenizer),
+          step.compaction ? this.compacted(step, step.compaction, added, tokenizer) : added,
+        ];
+    const total = (key: keyof Part) =>
+      Math.max(0, Math.round(parts.reduce((sum, part: Part) => sum + (part[key] ?? 0), 0)));
+    const tokens = total('tokens');
+    // What is partly estimated never passes for exact, even when the estimate takes tokens away.
+    const exact = Math.max(0, Math.min(total('exact'), tokens - (total('doubt') ? 1 : 0)));
+    return { tokens, exact, estimated: tokens - exact, upper: tokens + total('doubt') };
+  }
+
+  compactionOf(tokens: number, { tokenizer }: Model, step: Step): ThreadState['compaction'] {
+    const base = this.base.tokens(tokenizer);
+    const summaryTokens = convertTokens(
+      summaryTokensOf(convertTokens(tokens - base, tokenizer, 'old')),
+      'old',
+      tokenizer,
+    );
+    const restored = convertTokens(restoredTokensOf(this.recent.chainOf(step)), 'old', tokenizer);
+    return { summaryTokens, tokensAfter: Math.min(tokens, base + summaryTokens + restored) };
+  }
+
+  /** The last request and its reply, less what has been taken out since. */
+  private carried(step: Step, from: Request, model: Model): Part {
+    const { tokenizer } = this.models.get(from.model);
+    const reply = this.hiddenReply(from);
+    const dropped = this.recent.droppedThinking(step, model.key, (step.sending ?? from.sent)?.keepsThinking);
+    const droppedShare = Math.min(1, Math.max(0, 1 + (this.learnt.corrections.droppedThinking ?? 0)));
+    const cleared = step.removed?.tokens ?? 0;
+    const removed = cleared + dropped * droppedShare;
+    const tokens = Math.max(0, inputOf(from.call) + this.outputOf(from) - removed);
+    const doubt = (reply ? doubtOf(reply, this.learnt) : 0) + cleared * MARGIN.removed + dropped * droppedShare;
+    if (tokenizer === model.tokenizer) return { tokens, exact: inputOf(from.call) + from.call.output - removed, doubt };
+    const converted = convertTokens(tokens, tokenizer, model.tokenizer, this.tokenizerRatio);
+    return { tokens: converted, doubt: doubt + converted * MARGIN.converted };
+  }
+
+  private added(step: Step, tokenizer: Tokenizer): Part {
+    if (!step.added.length) return { tokens: 0 };
+    const sum = this.sumOf(addedMeasures(step), tokenizer);
+    return { tokens: Math.max(1, sum.tokens(this.learnt)), doubt: doubtOf(sum, this.learnt) + MARGIN.unrecorded };
+  }
+
+  private system({ sending }: Step, tokenizer: Tokenizer): Part {
+    const tokens = this.base.systemTokens(
+      tokenizer,
+      sending?.shapeHash ?? this.recent.requests.at(-1)?.sent?.shapeHash,
+    );
+    return { tokens, doubt: tokens * (this.base.isGuess ? MARGIN.guessedBase : MARGIN.base) };
+  }
+
+  /** The messages after a compaction. Older clients record the summary alone, and not the files that follow it. */
+  private compacted(step: Step, { preTokens, postTokens }: CompactionEvent, added: Part, tokenizer: Tokenizer): Part {
+    const hasSummary = step.added.some((item) => item.kind === 'summary');
+    const hasAttachments = step.added.some((item) => item.source && !item.toolUseId);
+    const awaited = hasSummary ? 0 : summaryTokensOf(preTokens || Number.POSITIVE_INFINITY);
+    const unrecorded = postTokens
+      ? 0
+      : convertTokens(awaited + (hasAttachments ? 0 : (step.restored ?? 0)), 'old', tokenizer);
+    const tokens = Math.max(postTokens, added.tokens + unrecorded);
+    return { tokens, doubt: (added.doubt ?? 0) + unrecorded + postTokens * MARGIN.base };
+  }
+
+  /** The content of a response whose output count is a placeholder. */
+  private hiddenReply(request: Request): Sum | undefined {
+    if (request.stopReason) return undefined;
+    const reply = this.sumOf(replyMeasures(request.reply), this.models.get(request.model).tokenizer);
+    return request.reply.length && isPlaceholder(request, reply.fitted) ? reply : undefined;
+  }
+
+  private sumOf(measures: Measure[], tokenizer: Tokenizer): Sum {
+    return sumOf(measures, tokenizer, this.weights);
   }
 }

@@ -1,40 +1,95 @@
 import type { Tokenizer } from '../cost/models';
 import type { Block } from '../transcript/blocks';
-import type { AttachmentEvent } from '../transcript/events';
-import { leavesOf } from '../transcript/json';
-import { imageSizeOf, imageTokens } from './images';
+import type { ShapeEvent } from '../transcript/events';
+import { jsonOf } from '../transcript/json';
+import { imageTokensOf, pdfTokensOf } from './media';
+import { scan } from './scan';
+import { doubtOf, type Learnt, Sum } from './sum';
 
 /** What a piece of content is counted by, on any tokenizer. Only `estimate/` looks inside. */
-export type Measure = Record<Tokenizer, number>;
+export interface Measure {
+  /** The count of each text feature. */
+  text?: number[];
+  /** What sort of text it is: a file type, a tool's output, a prompt. */
+  style?: string;
+  /** What it costs beside its text, such as a block's framing, by name and count. */
+  marks?: Record<string, number>;
+  /** Tokens that follow from a published rule: images and PDFs. */
+  media?: Record<Tokenizer, number>;
+  /** The media's count is a range, not a formula. */
+  rough?: boolean;
+}
 
 export interface Estimate {
   tokens: number;
   upper: number;
 }
 
-const ofLength = (characters: number): Measure => ({ old: characters / 2.9, new: characters / 2.1 });
-const textOf = (blocks: Block[]): string => blocks.map((block) => ('text' in block ? block.text : '')).join('');
+/** A signature holds the whole thinking, encrypted, after a header of about this length. */
+const SIGNATURE_HEADER = 200;
 
-export function measureBlock(block: Block): Measure {
-  if (block.type === 'toolUse') return ofLength(leavesOf(block.input).join('').length);
-  if (block.type !== 'image') return ofLength(textOf([block]).length);
-  const size = imageSizeOf(Uint8Array.from(atob(block.base64.slice(0, 4096)), (letter) => letter.charCodeAt(0)));
-  return size ? { old: imageTokens(size, 'old'), new: imageTokens(size, 'new') } : { old: 1500, new: 2500 };
+export const textOf = (blocks: Block[]): string =>
+  blocks.map((block) => ('text' in block ? block.text : '')).join('\n');
+
+export function styleOfFile(path: string | undefined): string | undefined {
+  const extension = /\.([a-z\d]{1,10})$/i.exec(path?.slice(-12) ?? '')?.[1]?.toLowerCase();
+  return extension && `file.${extension.replace(/^json[lc5]$/, 'json').replace(/^yml$/, 'yaml')}`;
 }
 
-export const measureToolResult = (
+/** A tool's parameter is written as it is when it is a string, and as JSON otherwise. */
+const written = (value: unknown): string => (typeof value === 'string' ? value : jsonOf(value));
+
+/** `role` says whose text it is: a `reply`, a `prompt`, a `reminder`. */
+export function measureBlock(block: Block, role = 'prompt'): Measure {
+  switch (block.type) {
+    case 'text':
+      return { text: scan(block.text), style: role, marks: { [`text.${role}`]: 1 } };
+    case 'image':
+      return { media: imageTokensOf(block.base64), marks: { image: 1 } };
+    case 'pdf':
+      return { media: pdfTokensOf(block.base64), rough: true };
+    case 'toolReference':
+      return { marks: { definition: 1, [`definition.${block.name}`]: 1 } };
+    case 'thinking':
+      // The text is a summary or empty, so the signature's length says more.
+      return block.signatureLength > SIGNATURE_HEADER
+        ? { marks: { thinking: 1, signature: (block.signatureLength - SIGNATURE_HEADER) / 100 } }
+        : { text: scan(block.text), style: 'reply', marks: { thinking: 1 } };
+    case 'toolUse': {
+      const parameters = Object.entries(block.input).map(([name, value]) => `${name}\n${written(value)}`);
+      const marks = { call: 1, [`call.${block.name}`]: 1, parameter: parameters.length };
+      return { text: scan([block.name, ...parameters].join('\n')), style: 'call', marks };
+    }
+    case 'toolResult':
+      return measureToolResult(block);
+  }
+}
+
+/** The result's text. Its images and loaded tools are measured as blocks of their own. */
+export function measureToolResult(
   block: Extract<Block, { type: 'toolResult' }>,
-  _tool?: string,
-  _path?: string,
-): Measure => ofLength(textOf(block.content).length);
+  tool = 'unknown',
+  path?: string,
+): Measure {
+  const text = textOf(block.content);
+  const marks = { result: 1, [block.isError ? 'result.error' : `result.${tool}`]: 1 };
+  if (!text) marks['result.empty'] = 1;
+  return { text: scan(text), style: (tool === 'Read' && styleOfFile(path)) || `tool.${tool}`, marks };
+}
 
-export const measureAttachment = ({ rendered = [] }: AttachmentEvent): Measure => ofLength(textOf(rendered).length);
+/** The system prompt and tool definitions. */
+export function measureShape({ system, tools }: ShapeEvent): Measure {
+  const text = [...system, ...tools.map((tool) => tool.definition)].join('\n');
+  return { text: scan(text), style: 'shape', marks: { toolUseRules: tools.length ? 1 : 0 } };
+}
 
-/** Before any adaptation to a conversation. */
-export const tokensOf = (measure: Measure, tokenizer: Tokenizer): number => Math.round(measure[tokenizer]);
+/** Without `learnt`, before any adaptation to a conversation. */
+export const tokensOf = (measure: Measure, tokenizer: Tokenizer, learnt?: Learnt): number =>
+  Math.round(new Sum(tokenizer).add(measure).tokens(learnt));
 
-/** `path` tells the file's type. */
-export function estimateText(text: string, tokenizer: Tokenizer, _path?: string): Estimate {
-  const tokens = tokensOf(ofLength(text.length), tokenizer);
-  return { tokens, upper: Math.ceil(tokens * 1.25) };
+/** `path` tells the file's type, and `learnt` is a conversation's `ThreadState.learnt`. */
+export function estimateText(text: string, tokenizer: Tokenizer, path?: string, learnt?: Learnt): Estimate {
+  const sum = new Sum(tokenizer).add({ text: scan(text), style: styleOfFile(path) ?? 'prompt' });
+  const tokens = Math.max(Math.round(sum.tokens(learnt)), text ? 1 : 0);
+  return { tokens, upper: tokens + Math.ceil(doubtOf(sum, learnt)) };
 }

@@ -70,6 +70,8 @@ export interface RequestEvent {
   model?: string;
   effort?: string;
   shapeHash?: string;
+  /** The client asks the API to keep the thinking of earlier turns. */
+  keepsThinking?: boolean;
   /** The request whose first `keep` messages this one resends, followed by `tailLength` new ones. */
   base?: string;
   keep: number;

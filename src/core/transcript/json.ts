@@ -34,3 +34,12 @@ export function leavesOf(value: unknown, into: string[] = [], depth = 0): string
   }
   return into;
 }
+
+/** A value as JSON. One nested too deeply to write gives its leaves. */
+export function jsonOf(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return leavesOf(value).join(' ');
+  }
+}

@@ -11,6 +11,7 @@ import {
   asTime,
   isObject,
   type JsonObject,
+  jsonOf,
   leavesOf,
 } from './json';
 import { inputOf, readCall } from './usage';
@@ -110,6 +111,7 @@ function readRequest(json: JsonObject): TranscriptEvent {
     model: asText(params.model),
     effort: asText(asObject(params.output_config).effort),
     shapeHash: asText(json.shapeHash),
+    keepsThinking: asList(asObject(params.context_management).edits).some((edit) => asObject(edit).keep === 'all'),
     base: asText(json.base),
     keep: asCount(json.keep),
     tailLength: asList(json.tail).length,
@@ -124,7 +126,7 @@ function readShape(json: JsonObject): TranscriptEvent {
     system: asList(shape.system).map((block) => asText(asObject(block).text) ?? ''),
     tools: asList(shape.tools).map((tool) => ({
       name: asText(asObject(tool).name) ?? '',
-      definition: leavesOf(tool).join('\n'),
+      definition: jsonOf(tool),
       deferred: asObject(tool).defer_loading === true || undefined,
     })),
   };

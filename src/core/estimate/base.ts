@@ -1,0 +1,94 @@
+import type { Request, Step } from '../conversation/history';
+import type { Tokenizer } from '../cost/models';
+import type { ShapeEvent } from '../transcript/events';
+import { inputOf } from '../transcript/usage';
+import { type Measure, measureShape } from './measure';
+import { addedMeasures } from './steps';
+import { sumOf } from './sum';
+import { convertTokens } from './tokenizers';
+import type { Weights } from './weights';
+
+/** The median of the public corpus, on the older tokenizer. */
+const USUAL_SYSTEM_TOKENS = 20_000;
+const KEPT_SHAPES = 8;
+
+interface Opening {
+  tokenizer: Tokenizer;
+  /** The part of the first request that the transcript's messages do not show. */
+  system: number;
+  /** The attachments that every conversation opens with, such as memory files and the list of skills. */
+  standing: number;
+  shape: Measure | undefined;
+}
+
+/** The part of the context that is there before any conversation: the system prompt, tools and memory. */
+export class Base {
+  private readonly shapes = new Map<string, Measure>();
+  private latestShape: Measure | undefined;
+  private opening: Opening | undefined;
+
+  constructor(private readonly weights: Weights) {}
+
+  addShape(shape: ShapeEvent): void {
+    this.latestShape = measureShape(shape);
+    this.shapes.delete(shape.hash);
+    this.shapes.set(shape.hash, this.latestShape);
+    const [oldest = ''] = this.shapes.keys();
+    if (this.shapes.size > KEPT_SHAPES) this.shapes.delete(oldest);
+  }
+
+  learn(step: Step, request: Request, tokenizer: Tokenizer): void {
+    const input = inputOf(request.call);
+    if (!this.opening) {
+      const standing = step.added.filter((item) => item.source && (item.kind === 'memory' || item.kind === 'reminder'));
+      const system = Math.max(0, input - this.tokensOf(addedMeasures(step), tokenizer));
+      const measures = standing.map((item) => item.measure);
+      const shape = this.shapes.get(request.sent?.shapeHash ?? '');
+      this.opening = {
+        tokenizer,
+        system,
+        standing: Math.min(input - system, this.tokensOf(measures, tokenizer)),
+        shape,
+      };
+    }
+    // A resumed or forked conversation can open with history that its file lacks. No request is smaller than the base.
+    const { opening } = this;
+    opening.system = Math.min(opening.system, convertTokens(input, tokenizer, opening.tokenizer));
+  }
+
+  /** The system prompt and tools. With `shapeHash`, as that request has them; otherwise as the first one did. */
+  systemTokens(tokenizer: Tokenizer, shapeHash?: string): number {
+    const { opening } = this;
+    const shape = this.shapes.get(shapeHash ?? '');
+    if (opening) {
+      const first = convertTokens(opening.system, opening.tokenizer, tokenizer);
+      return Math.max(0, first + (this.difference(opening.shape, shape, tokenizer) ?? 0));
+    }
+    const known = shape ?? this.latestShape;
+    return known ? this.tokensOf([known], tokenizer) : convertTokens(USUAL_SYSTEM_TOKENS, 'old', tokenizer);
+  }
+
+  /** What a fresh conversation starts at. */
+  tokens(tokenizer: Tokenizer): number {
+    const { opening } = this;
+    return this.systemTokens(tokenizer) + (opening ? convertTokens(opening.standing, opening.tokenizer, tokenizer) : 0);
+  }
+
+  /** Nothing to go by: neither a response nor a recorded system prompt. */
+  get isGuess(): boolean {
+    return !this.opening && !this.latestShape;
+  }
+
+  /** The tokens gained between two shapes, when they differ and both are on record. */
+  change(from: string | undefined, to: string | undefined, tokenizer: Tokenizer): number | undefined {
+    return from === to ? undefined : this.difference(this.shapes.get(from ?? ''), this.shapes.get(to ?? ''), tokenizer);
+  }
+
+  private difference(from: Measure | undefined, to: Measure | undefined, tokenizer: Tokenizer): number | undefined {
+    return from && to && this.tokensOf([to], tokenizer) - this.tokensOf([from], tokenizer);
+  }
+
+  private tokensOf(measures: Measure[], tokenizer: Tokenizer): number {
+    return Math.round(sumOf(measures, tokenizer, this.weights).tokens());
+  }
+}

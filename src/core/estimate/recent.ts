@@ -1,0 +1,101 @@
+import { RECENT_REQUESTS, type Request, type Step } from '../conversation/history';
+import type { ModelTable, Tokenizer } from '../cost/models';
+import { adapt, type Lesson } from './adaptation';
+import { countsOf, startsTurn } from './steps';
+import { type Learnt, Sum, sumOf } from './sum';
+import { USUAL_TOKENIZER_RATIO } from './tokenizers';
+import type { Weights } from './weights';
+
+/** A step holds the reply of the request before it, and names tools called there, so two are left to spare. */
+const KEPT_REQUESTS = RECENT_REQUESTS - 2;
+/** The usual ratio counts as this many tokens of evidence, for the part of the context that is not recent. */
+const USUAL_RATIO_TOKENS = 15_000;
+
+interface Reading {
+  counts: Omit<Lesson, 'age'>[];
+  fitted: Record<Tokenizer, number>;
+}
+
+/** A thread's latest requests, and what they teach. Nothing is computed until it is asked for. */
+export class Recent {
+  readonly requests: Request[] = [];
+  private readings = new WeakMap<Request, Reading>();
+  private adapted: Learnt | undefined;
+
+  constructor(
+    private readonly models: ModelTable,
+    private readonly weights: Weights,
+  ) {}
+
+  push(request: Request): void {
+    if (this.requests.push(request) > KEPT_REQUESTS) this.requests.shift();
+    this.adapted = undefined;
+  }
+
+  /** An earlier response's counts or content have changed. */
+  revise(): void {
+    this.readings = new WeakMap();
+    this.adapted = undefined;
+  }
+
+  /** From the requests to the model used last: another model frames its messages differently. */
+  learnt(): Learnt {
+    if (this.adapted) return this.adapted;
+    const { key, tokenizer } = this.models.get(this.requests.at(-1)?.model ?? '');
+    const own = this.requests.filter((request) => this.models.get(request.model).key === key).reverse();
+    const lessons = own.flatMap((request, age) => {
+      const dropped = request.step ? this.droppedThinking(request.step, request.model, request.sent?.keepsThinking) : 0;
+      return this.read(request).counts.map(({ sum, actual }) => {
+        const drops = dropped && sum.of('mark:turn');
+        return { sum: drops ? sum.copy().count('droppedThinking', -dropped, 1) : sum, actual, age };
+      });
+    });
+    this.adapted = adapt(lessons, tokenizer);
+    return this.adapted;
+  }
+
+  tokenizerRatio(): number {
+    const total = { old: USUAL_RATIO_TOKENS, new: USUAL_RATIO_TOKENS * USUAL_TOKENIZER_RATIO };
+    for (const request of this.requests) {
+      const { fitted } = this.read(request);
+      total.old += fitted.old;
+      total.new += fitted.new;
+    }
+    return total.new / total.old;
+  }
+
+  /** `step` and those that led to it without a break, newest first. */
+  *chainOf(step: Step): Generator<Step> {
+    for (let link: Step | undefined = step; link?.from && !link.rewound; link = link.from.step) {
+      yield link;
+      if (!this.requests.includes(link.from)) return;
+    }
+  }
+
+  /** Older models lose a turn's thinking at the next prompt, unless the client asks the API to keep it. */
+  droppedThinking(step: Step, modelId: string, keepsThinking = false): number {
+    const { dropsThinking, tokenizer } = this.models.get(modelId);
+    if (!dropsThinking || keepsThinking || !startsTurn(step)) return 0;
+    const sum = new Sum(tokenizer, this.weights);
+    for (const link of this.chainOf(step)) {
+      if (link !== step && startsTurn(link)) break;
+      for (const item of link.reply) if (item.kind === 'thinking') sum.add(item.measure);
+    }
+    return sum.tokens();
+  }
+
+  private read(request: Request): Reading {
+    let reading = this.readings.get(request);
+    if (!reading) {
+      const { tokenizer } = this.models.get(request.model);
+      const counted = countsOf(request, (measures) => sumOf(measures, tokenizer, this.weights).fitted);
+      const all = counted.flatMap(({ measures }) => measures);
+      reading = {
+        counts: counted.map(({ measures, actual }) => ({ sum: sumOf(measures, tokenizer, this.weights), actual })),
+        fitted: { old: sumOf(all, 'old', this.weights).tokens(), new: sumOf(all, 'new', this.weights).tokens() },
+      };
+      this.readings.set(request, reading);
+    }
+    return reading;
+  }
+}

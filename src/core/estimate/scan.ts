@@ -1,0 +1,43 @@
+import { CLASS_OF, CLASSES } from './characters';
+import { follow, LINE_START, type Run } from './text-rules';
+
+/** Each class has two columns: for a new character, and for a repeat of the one before. */
+const COLUMNS = CLASSES.length * 2;
+
+/** Compiles the rules into a table, whose cells hold the next run's row in the high bits and a feature in the low. */
+function compile(): { table: Uint32Array; features: string[] } {
+  const runs: Run[] = [LINE_START];
+  const features: string[] = [];
+  const cells: number[] = [];
+  for (const run of runs) {
+    for (let column = 0; column < COLUMNS; column++) {
+      const [next, feature] = follow(run, CLASSES[column >> 1] ?? 'rare', column % 2 === 1);
+      const row = runs.findIndex((known) => known[0] === next[0] && known[1] === next[1]);
+      const index = features.indexOf(feature);
+      cells.push(
+        (((row < 0 ? runs.push(next) - 1 : row) * COLUMNS) << 8) | (index < 0 ? features.push(feature) - 1 : index),
+      );
+    }
+  }
+  return { table: Uint32Array.from(cells), features };
+}
+
+const { table, features } = compile();
+const counts = new Uint32Array(features.length);
+
+export const TEXT_FEATURES: readonly string[] = features;
+
+/** How often each of `TEXT_FEATURES` occurs, in one pass with one table look-up a character. */
+export function scan(text: string): number[] {
+  counts.fill(0);
+  let row = 0;
+  let previous = -1;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    const cell = table[row + (CLASS_OF[unit] as number) * 2 + (unit === previous ? 1 : 0)] as number;
+    (counts[cell & 0xff] as number)++;
+    row = cell >>> 8;
+    previous = unit;
+  }
+  return Array.from(counts);
+}

@@ -1,0 +1,102 @@
+import type { Tokenizer } from '../cost/models';
+import type { Measure } from './measure';
+import { TEXT_FEATURES } from './scan';
+import { FITTED_WEIGHTS, type Weights } from './weights';
+
+/** How one conversation differs from the fitted model, as plain data. */
+export interface Learnt {
+  /** It says nothing of the other tokenizer. */
+  tokenizer: Tokenizer;
+  /** Tokens to add for each unit of a factor. */
+  corrections: Record<string, number>;
+}
+
+const FAMILY_OF = TEXT_FEATURES.map((name) => `family:${name.slice(0, name.indexOf('.'))}`);
+const FAMILIES = [...new Set(FAMILY_OF)];
+const FAMILY_INDEX = FAMILY_OF.map((family) => FAMILIES.indexOf(family));
+/** Families whose weights are stated priors, which the corpus is too English to fit. */
+export const SCRIPTS = ['hangul', 'cjk', 'cyrillic', 'alphabet', 'indic', 'accent', 'rare'].map(
+  (name) => `family:${name}`,
+);
+
+/** The upper bound's margin, as a share of each factor's tokens. */
+const DOUBT = { text: 0.12, media: 0.05, roughMedia: 0.5, unseenScript: 0.5, seenScript: 0.1 };
+
+const byFamily = new Float64Array(FAMILIES.length);
+
+/** Some content on one tokenizer: its tokens by the fitted weights, and the factors by which a conversation corrects them. */
+export class Sum {
+  fitted = 0;
+  /** Tokens of all text, of each family and of each style, and the count of each mark. */
+  readonly factors = new Map<string, number>();
+
+  constructor(
+    readonly tokenizer: Tokenizer,
+    private readonly weights: Weights = FITTED_WEIGHTS,
+  ) {}
+
+  add({ text, style, marks, media, rough }: Measure): this {
+    const weights = this.weights[this.tokenizer];
+    if (text) this.addText(text, style);
+    for (const [name, count] of Object.entries(marks ?? {})) {
+      this.count(`mark:${name}`, count, weights.marks.get(name) ?? 0);
+    }
+    if (media) this.count(rough ? 'roughMedia' : 'media', media[this.tokenizer], 1);
+    return this;
+  }
+
+  count(factor: string, amount: number, tokensEach = 0): this {
+    if (amount) this.factors.set(factor, this.of(factor) + amount);
+    this.fitted += amount * tokensEach;
+    return this;
+  }
+
+  copy(): Sum {
+    const copy = new Sum(this.tokenizer, this.weights);
+    copy.fitted = this.fitted;
+    for (const [factor, amount] of this.factors) copy.factors.set(factor, amount);
+    return copy;
+  }
+
+  of(factor: string): number {
+    return this.factors.get(factor) ?? 0;
+  }
+
+  /** What `learnt` adds to the fitted count. */
+  correction(learnt: Learnt | undefined): number {
+    if (learnt?.tokenizer !== this.tokenizer) return 0;
+    let tokens = 0;
+    for (const [factor, amount] of this.factors) tokens += amount * (learnt.corrections[factor] ?? 0);
+    return tokens;
+  }
+
+  tokens(learnt?: Learnt): number {
+    return Math.max(0, this.fitted / 4, this.fitted + this.correction(learnt));
+  }
+
+  private addText(counts: number[], style = ''): void {
+    const { text, styles } = this.weights[this.tokenizer];
+    byFamily.fill(0);
+    let tokens = 0;
+    for (let index = 0; index < counts.length; index++) {
+      const part = (counts[index] as number) * (text[index] as number);
+      (byFamily[FAMILY_INDEX[index] as number] as number) += part;
+      tokens += part;
+    }
+    const share = Math.max(0, 1 + (styles.get(style) ?? 0));
+    for (const [index, family] of FAMILIES.entries()) this.count(family, (byFamily[index] as number) * share);
+    this.count('text', tokens * share, 1);
+    this.count(`style:${style}`, tokens);
+  }
+}
+
+export const sumOf = (measures: Measure[], tokenizer: Tokenizer, weights: Weights): Sum =>
+  measures.reduce((sum, measure) => sum.add(measure), new Sum(tokenizer, weights));
+
+/** How far above its estimate some content can be. */
+export function doubtOf(sum: Sum, learnt: Learnt | undefined): number {
+  const seen = learnt?.tokenizer === sum.tokenizer ? learnt.corrections : {};
+  const scripts = SCRIPTS.map((script) => sum.of(script) * (script in seen ? DOUBT.seenScript : DOUBT.unseenScript));
+  const media = sum.of('media') * DOUBT.media + sum.of('roughMedia') * DOUBT.roughMedia;
+  return scripts.reduce((total, part) => total + part, sum.tokens(learnt) * DOUBT.text + media);
+}

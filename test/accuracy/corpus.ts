@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Conversation } from '../../src/core/conversation/conversation';
+import type { Request } from '../../src/core/conversation/history';
+import { ModelTable } from '../../src/core/cost/models';
+import type { TranscriptRecord } from '../../src/core/transcript/events';
+import { agentIdOf, namesIn } from '../../src/sessions/files';
+import { Tail } from '../../src/sessions/tail';
+
+export const models = new ModelTable();
+
+export interface CorpusFile {
+  path: string;
+  /** Its folder under `projects/`. */
+  repository: string;
+  role: 'main' | 'root';
+  /** By line. A damaged line has no record. */
+  records: { record: TranscriptRecord | undefined; line: number }[];
+}
+
+/** Files whose publisher removed text, by the `text_intact` column of an optional `MANIFEST.tsv`. */
+function redactedIn(folder: string): Set<string> {
+  const manifest = join(folder, 'MANIFEST.tsv');
+  const [head = [], ...rows] = (existsSync(manifest) ? readFileSync(manifest, 'utf8') : '')
+    .split('\n')
+    .map((row) => row.split('\t'));
+  return new Set(
+    rows
+      .filter((row) => row[head.indexOf('text_intact')] === 'no')
+      .map((row) => join(folder, row[head.indexOf('path')] ?? '')),
+  );
+}
+
+/** The transcripts under a folder's `projects/`. */
+export function readCorpus(folder: string): CorpusFile[] {
+  const redacted = redactedIn(folder);
+  return namesIn(join(folder, 'projects'), true).flatMap((name) => {
+    const path = join(folder, 'projects', name);
+    if (!name.endsWith('.jsonl') || redacted.has(path)) return [];
+    const records: CorpusFile['records'] = [];
+    new Tail(path, (record, line) => records.push({ record, line })).readToEnd();
+    return [{ path, repository: name.split(/[\\/]/)[0] ?? '', role: agentIdOf(name) ? 'root' : 'main', records }];
+  });
+}
+
+/** A file's own requests, without those that follow a damaged line. */
+export function requestsOf({ records, role }: CorpusFile): Request[] {
+  const conversation = new Conversation({ models, keepHistory: true });
+  for (const { record, line } of records) if (record) conversation.add(record, line, { role });
+  const damaged = records.filter(({ record }) => !record).map(({ line }) => line);
+  return conversation.main.requests.filter(
+    ({ step, line }) => !damaged.some((bad) => bad < line && bad > (step?.from?.line ?? 0)),
+  );
+}
