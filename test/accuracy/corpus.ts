@@ -44,11 +44,22 @@ export function readCorpus(folder: string): CorpusFile[] {
 }
 
 /** A file's own requests, without those that follow a damaged line. */
-export function requestsOf({ records, role }: CorpusFile): Request[] {
+function requestsOf({ records, role }: CorpusFile): Request[] {
   const conversation = new Conversation({ models, keepHistory: true });
   for (const { record, line } of records) if (record) conversation.add(record, line, { role });
   const damaged = records.filter(({ record }) => !record).map(({ line }) => line);
   return conversation.main.requests.filter(
     ({ step, line }) => !damaged.some((bad) => bad < line && bad > (step?.from?.line ?? 0)),
   );
+}
+
+export interface Sample {
+  repository: string;
+  request: Request;
+}
+
+/** Each request once, however many files copy it. */
+export function samplesOf(files: CorpusFile[]): Sample[] {
+  const all = files.flatMap((file) => requestsOf(file).map((request) => ({ repository: file.repository, request })));
+  return [...new Map(all.map((sample) => [sample.request.call.id, sample])).values()];
 }

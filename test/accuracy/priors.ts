@@ -27,6 +27,8 @@ const PRIORS: [RegExp, Prior][] = [
   [/^text:rare/, stated(2, 2.2)],
   [/^text:emoji/, { values: [1.3, 1.4], spread: 0.1, least: 0.5 }],
   [/^text:(symbols\.boxRepeat|signs\.repeat[35])/, scaled(0.1, 0.1, 0.01)],
+  [/^text:symbols\.control/, stated(1, 1)],
+  [/^text:symbols\.(typography|arrow)/, { values: [1, 1], spread: 0.1, least: 0.5 }],
   [/^text:symbols/, { values: [1.5, 1.5], spread: 0.5, least: 0.5 }],
   [/^text:(letters|capitals)\.after/, scaled(0.9, 0.3, 0.1)],
   [/^text:letters\.\w+1[03]/, scaled(0.25, 0.05, 0.1)],
@@ -43,6 +45,7 @@ const PRIORS: [RegExp, Prior][] = [
   [/^marks:definition$/, scaled(600, 100, 0)],
   [/^marks:definition/, scaled(0, 300)],
   [/^marks:attachment\.(hook_success$|hook_system|hook_cancelled|hook_non_blocking|command_permissions)/, stated(0, 0)],
+  [/^marks:attachment\.hook_/, scaled(20, 2, 0)],
   [/^marks:attachment/, scaled(30, 300, 0)],
   [/^marks:(result|call|text)\./, scaled(0, 2)],
   [/^marks:(result|call)$/, scaled(25, 10, 0)],
@@ -53,4 +56,10 @@ const PRIORS: [RegExp, Prior][] = [
 export const priorOf = (name: string): Prior => PRIORS.find(([pattern]) => pattern.test(name))?.[1] ?? stated(0, 0);
 
 /** Written even when the corpus does not show them. */
-export const ALWAYS = ['marks:toolUseRules', 'marks:definition', 'marks:signature', 'styles:attachment.hook_success'];
+export const ALWAYS = [
+  'marks:toolUseRules',
+  'marks:definition',
+  'marks:signature',
+  'styles:attachment.hook_success',
+  'marks:attachment.hook_success.heard',
+];

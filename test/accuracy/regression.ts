@@ -1,24 +1,22 @@
-import type { Request } from '../../src/core/conversation/history';
 import { noiseOf } from '../../src/core/estimate/adaptation';
 import type { Measure } from '../../src/core/estimate/measure';
 import { type Equation, residualOf, ridge } from '../../src/core/estimate/ridge';
 import { TEXT_FEATURES } from '../../src/core/estimate/scan';
 import { countsOf, startsTurn } from '../../src/core/estimate/steps';
 import { sumOf } from '../../src/core/estimate/sum';
+import { USUAL_TOKENIZER_RATIO } from '../../src/core/estimate/tokenizers';
 import { type Weights, type WeightTable, weightsOf } from '../../src/core/estimate/weights';
-import { models } from './corpus';
+import { models, type Sample } from './corpus';
 import { ALWAYS, priorOf } from './priors';
-
-export interface Sample {
-  repository: string;
-  request: Request;
-}
 
 /** Styles multiply the text's weights, and placeholders are told by them, so the fit is repeated on its own result. */
 const PASSES = 3;
 const ROUNDS = 5;
 /** A weight's own movement on one tokenizer, as a share of the movement that both have in common. */
 const OWN_SPREAD = 0.5;
+
+/** A mark is fixed text, which is longer on the newer tokenizer. */
+const sharesOf = (name: string, side: number) => [name.startsWith('marks:') && side ? USUAL_TOKENIZER_RATIO : 1, 1];
 
 const namesOf = ({ style, marks = {} }: Measure) => [
   ...(style ? [`styles:${style}`] : []),
@@ -80,7 +78,7 @@ function equationsOf(samples: Sample[], names: string[], values: number[][]): Eq
         if (!priors[index]?.spread) continue;
         equation.target += slope * (values[index][side] - priors[index].values[side]);
         equation.columns.push(3 * index, 3 * index + 1 + side);
-        equation.values.push(slope * (name.startsWith('marks:') && side ? 1.33 : 1), slope);
+        equation.values.push(...sharesOf(name, side).map((share) => share * slope));
       }
       return equation;
     });
@@ -92,7 +90,6 @@ export function fit(samples: Sample[]): WeightTable {
   const names = sharedNames(samples);
   const priors = names.map(priorOf);
   const spreads = priors.flatMap(({ spread }) => [1, OWN_SPREAD, OWN_SPREAD].map((share) => share * spread || 1));
-  const sharesOf = (index: number, side: number) => [names[index].startsWith('marks:') && side ? 1.33 : 1, 1];
   let values = priors.map((prior) => [...prior.values]);
   let solution: Float64Array = new Float64Array(spreads.length);
   const floors = new Map<string, Equation>();
@@ -107,7 +104,7 @@ export function fit(samples: Sample[]): WeightTable {
         start.map((prior, side) => {
           const floor = {
             columns: [3 * index, 3 * index + 1 + side],
-            values: sharesOf(index, side),
+            values: sharesOf(names[index], side),
             target: least - prior,
             noise: 1e-4,
           };

@@ -63,7 +63,7 @@ function sign(run: Run, own: string, repeats: boolean): Outcome {
 
 function space([kind, length]: Run): Outcome {
   if (kind === 'space') return [['space', 2], length === 1 ? 'gaps.secondSpace' : 'gaps.laterSpace'];
-  if (kind === 'newline' || kind === 'tab' || kind === 'arrow') return [['space', 2], 'gaps.indent'];
+  if (kind === 'newline' || kind === 'tab') return [['space', 2], 'gaps.indent'];
   // No word in these scripts is common enough to take its space into one token.
   if (kind === 'hangul' || kind === 'cjk') return [['space', 1], `${kind}.space`];
   return [['space', 1], 'gaps.space'];
@@ -75,7 +75,7 @@ function newline(run: Run): Outcome {
 }
 
 function tab([kind]: Run): Outcome {
-  if (kind === 'digit') return [['newline', 0], 'gaps.lineNumberTab'];
+  if (kind === 'digit') return [LINE_START, 'gaps.lineNumberTab'];
   return [['tab', 0], kind === 'tab' ? 'gaps.laterTab' : 'gaps.tab'];
 }
 
@@ -100,7 +100,7 @@ export function follow(run: Run, character: CharacterClass, repeats: boolean): O
     case 'box':
       return [['wide', 0], repeats ? 'symbols.boxRepeat' : 'symbols.box'];
     case 'arrow':
-      return [['arrow', 0], 'symbols.arrow'];
+      return run[0] === 'digit' ? [LINE_START, 'gaps.lineNumberArrow'] : [['wide', 0], 'symbols.arrow'];
     case 'control':
     case 'symbol':
     case 'typography':
