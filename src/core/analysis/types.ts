@@ -112,13 +112,15 @@ interface FindingFacts {
   line?: number;
 }
 
+export type ResultRemedy = 'delete' | 'summarise' | 'file';
+
 /** `describeFinding` gives each its title and remedy. */
 export type Finding = FindingFacts &
   (
     | { kind: 'avoidableMisses'; cause: Miss['cause'] }
     | { kind: 'highContext'; compactAt: number }
     | { kind: 'carriedImages'; requests: number }
-    | { kind: 'oversizedResults'; tool: string; remedy: 'delete' | 'summarise' | 'file'; path?: string }
+    | { kind: 'oversizedResults'; tool: string; remedy: ResultRemedy; path?: string }
     | { kind: 'repeatedReads'; path: string }
     | { kind: 'unbatchedCalls'; requests: number }
     | { kind: 'undelegatedReading' }

@@ -39,7 +39,7 @@ export interface Limits {
   source: LimitSource;
 }
 
-const BUFFER = 33_000;
+export const COMPACT_BUFFER = 33_000;
 const STANDARD_WINDOW = 200_000;
 /** Measured on this version for every 1M model. Earlier clients use the whole window. */
 const CLIENT_DEFAULT = { since: [2, 1, 358], window: 400_000 };
@@ -69,16 +69,17 @@ export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSet
     ['modelSettings', Object.entries(client.modelWindows ?? {}).find(([id]) => names(id))?.[1]],
     ['settings', client.settingsWindow],
     ['contextCommand', seen.reportedWindow],
-    ['pastCompaction', seen.compactedAt && seen.compactedAt + BUFFER],
+    ['pastCompaction', seen.compactedAt && seen.compactedAt + COMPACT_BUFFER],
     ['clientDefault', hasDefault ? CLIENT_DEFAULT.window : undefined],
     ['modelWindow', window],
   ];
   const isInferred = (source: LimitSource) => /contextCommand|pastCompaction|clientDefault/.test(source);
   const [source = 'unknown', size] =
-    candidates.find(([source, size]) => size && size > BUFFER && !(isInferred(source) && seen.peak > size)) ?? [];
+    candidates.find(([source, size]) => size && size > COMPACT_BUFFER && !(isInferred(source) && seen.peak > size)) ??
+    [];
   const compactWindow = size ? Math.min(size, window ?? size) : null;
   const reported = source === 'live' ? client.live?.compactAt : undefined;
-  const compactAt = reported ?? (compactWindow && compactWindow - BUFFER);
+  const compactAt = reported ?? (compactWindow && compactWindow - COMPACT_BUFFER);
   return { window: window ?? null, compactWindow, compactAt, source };
 }
 

@@ -1,6 +1,7 @@
 import type { Request, Step } from '../conversation/history';
 import type { PrefixChange } from '../conversation/shapes';
 import type { CacheEntry, Setup } from '../conversation/state';
+import { startsTurn } from '../estimate/steps';
 import { oneLine } from '../text';
 import { type Call, cachedOf, inputOf } from '../transcript/usage';
 import { setupBreak } from './cache';
@@ -67,7 +68,6 @@ const fromTo = (before?: string, after?: string) => oneLine(before ? `${before} 
 const listed = (names: string[]) => oneLine(names.join(', '), 200) || undefined;
 const loadedTools = ({ added }: Step) =>
   added.flatMap((item) => (item.kind === 'toolDefinition' ? [`+${item.source}`] : []));
-const hasPrompt = ({ added }: Step) => added.some((item) => item.kind === 'prompt');
 export const hasPastedImage = ({ added }: Step): boolean =>
   added.some((item) => item.kind === 'image' && !item.toolUseId);
 
@@ -105,7 +105,7 @@ function fromDiagnostics(evidence: MissEvidence): Reason | undefined {
 }
 
 function expiry({ step, inSubagent }: MissEvidence, certainty: Reason['certainty']): Reason {
-  return { cause: inSubagent && hasPrompt(step) ? 'subagent wake-up' : 'expiry', certainty };
+  return { cause: inSubagent && startsTurn(step) ? 'subagent wake-up' : 'expiry', certainty };
 }
 
 /** Comes before changes of model or effort, which cost nothing once the cache has gone. */
@@ -148,8 +148,9 @@ function fromStep(evidence: MissEvidence): Reason | undefined {
     // Without a record of the request's start, it lies somewhere before the response's first block.
     if (entry.startedAt && call.time > entry.startedAt + entry.ttlSeconds * 1000) return expiry(evidence, 'likely');
   }
-  if (inSubagent && hasPrompt(step)) return likely('subagent wake-up');
-  const dropsThinking = models.get(request.model).dropsThinking && hasPrompt(step) && call.cacheRead > 0;
+  if (inSubagent && startsTurn(step)) return likely('subagent wake-up');
+  const dropsThinking =
+    models.get(request.model).dropsThinking && !sent?.keepsThinking && startsTurn(step) && call.cacheRead > 0;
   const shrank = inputOf(call) < inputOf(previous.call);
   const thought = step.reply.some((item) => item.kind === 'thinking');
   return step.rewound || shrank || (dropsThinking && thought) ? likely('history') : undefined;

@@ -1,0 +1,168 @@
+import type { Conversation } from '../conversation/conversation';
+import type { Request, Step } from '../conversation/history';
+import { stateOf } from '../conversation/thread-state';
+import type { Model } from '../cost/models';
+import { startsTurn } from '../estimate/steps';
+import { inputOf } from '../transcript/usage';
+import { basePieces, estimated, type Piece, replyPieces, scaleTo, scaleWithin, totalOf, unnamed } from './pieces';
+import { CATEGORIES } from './types';
+
+/**
+ * The context of one request, as a change to its parent's: rewinds make a tree of them, and compactions new roots.
+ * It is the parent's, less `removed`, times `scale`, with `pieces` added.
+ */
+export interface ContextNode {
+  /** Absent for the request that has not been sent yet. */
+  request: Request | undefined;
+  step: Step;
+  model: Model;
+  parent: ContextNode | undefined;
+  /** Shared by the nodes that descend from one root. */
+  era: { baseTokens: number };
+  tokens: number;
+  removed: Placed[];
+  /** Not 1 after a change of tokenizer, or where the context shrank and no record says what left it. */
+  scale: number;
+  /** The product of the scales from the root to here. */
+  stretch: number;
+  pieces: Piece[];
+  /** In the order of `CATEGORIES`. */
+  sums: number[];
+}
+
+export interface Placed {
+  piece: Piece;
+  node: ContextNode;
+}
+
+export const sizeAt = ({ piece, node }: Placed, later: ContextNode): number =>
+  (piece.tokens * later.stretch) / node.stretch;
+
+/** From the root down to `last`, or from the nearest node that `isFirst`. */
+export function chainTo(last: ContextNode, isFirst: (node: ContextNode) => boolean = () => false): ContextNode[] {
+  const chain: ContextNode[] = [];
+  for (let node: ContextNode | undefined = last; node; node = isFirst(node) ? undefined : node.parent) chain.push(node);
+  return chain.reverse();
+}
+
+/** The pieces of a chain that are still in the context at its end, oldest first. */
+export function piecesIn(chain: ContextNode[], category?: Piece['category']): Placed[] {
+  const gone = new Set(chain.flatMap((node) => node.removed.map(({ piece }) => piece)));
+  const placed: Placed[] = [];
+  for (const node of chain) {
+    for (const piece of node.pieces) {
+      if ((!category || piece.category === category) && !gone.has(piece)) placed.push({ piece, node });
+    }
+  }
+  return placed;
+}
+
+class TreeBuilder {
+  private readonly nodes = new Map<Request, ContextNode>();
+  private readonly results = new Map<string, Placed>();
+  private baseTokens: number | undefined;
+
+  constructor(private readonly conversation: Conversation) {}
+
+  add(step: Step, tokens: number, model: Model, request?: Request): ContextNode {
+    const parent = step.from && this.nodes.get(step.from);
+    const era = parent?.era ?? { baseTokens: 0 };
+    const sums = parent ? [...parent.sums] : CATEGORIES.map(() => 0);
+    const node = { request, step, model, parent, era, tokens, removed: [], scale: 1, stretch: 1, pieces: [], sums };
+    this.fill(node);
+    if (request) this.nodes.set(request, node);
+    return node;
+  }
+
+  private fill(node: ContextNode): void {
+    if (node.parent) this.continueFrom(node.parent, node);
+    else this.start(node);
+    for (const piece of node.pieces) {
+      count(node, piece, piece.tokens);
+      if (piece.item?.kind === 'toolResult') this.results.set(piece.item.toolUseId ?? '', { piece, node });
+    }
+  }
+
+  private start(node: ContextNode): void {
+    const { step, tokens, model, request } = node;
+    const { shapes, main } = this.conversation;
+    const added = estimated(step.added, model.tokenizer);
+    const room = Math.max(0, tokens - totalOf(added));
+    // What a compaction leaves beyond the known base and the summary is messages that it kept.
+    const base = step.compaction ? Math.min(room, this.baseTokens ?? room) : room;
+    const shape = shapes.get((request ? request.sent?.shapeHash : main.cache.setup?.shapeHash) ?? '');
+    const kept = room > base ? [unnamed('prompts', 'kept', room - base)] : [];
+    node.pieces = [...basePieces(base, shape, model.tokenizer), ...scaleTo(added, tokens - room), ...kept];
+    node.era.baseTokens = base;
+    this.baseTokens ??= base;
+  }
+
+  private continueFrom(parent: ContextNode, node: ContextNode): void {
+    const { step, tokens, model } = node;
+    const keepsThinking = (step.sending ?? step.from?.sent)?.keepsThinking;
+    const dropsThinking = model.dropsThinking && !keepsThinking && startsTurn(step);
+    const reply = replyPieces(step, model.tokenizer).filter((piece) => !dropsThinking || piece.category !== 'thinking');
+    const added = estimated(step.added, model.tokenizer);
+    node.removed = this.removedAt(node, parent, dropsThinking);
+    let inherited = parent.tokens;
+    for (const placed of node.removed) {
+      inherited -= sizeAt(placed, parent);
+      count(node, placed.piece, -sizeAt(placed, parent));
+    }
+
+    const growth = tokens - inherited;
+    const expected = totalOf(reply) + totalOf(added);
+    if (inherited > 0 && (growth < expected / 2 || model.tokenizer !== parent.model.tokenizer)) {
+      node.pieces = scaleTo([...reply, ...added], Math.min(expected, tokens / 2));
+      // Never quite 0, so that sizes can still be carried from one node to another.
+      node.scale = Math.max(1e-6, (tokens - totalOf(node.pieces)) / inherited);
+      node.sums = node.sums.map((sum) => sum * node.scale);
+    } else if (growth - totalOf(reply) < totalOf(added) / 2) {
+      node.pieces = scaleTo([...reply, ...added], growth);
+    } else {
+      node.pieces = [...reply, ...scaleWithin(added, growth - totalOf(reply), unnamed('system', 'unrecorded', 0))];
+    }
+    node.stretch = parent.stretch * node.scale;
+  }
+
+  private removedAt({ step, request, era }: ContextNode, parent: ContextNode, dropsThinking = false): Placed[] {
+    const results = (step.removed?.toolUseIds ?? []).flatMap((id) => {
+      const placed = this.results.get(id);
+      this.results.delete(id);
+      return placed?.node.era === era ? [placed] : [];
+    });
+    const dropped = request?.droppedImages;
+    const turn = dropsThinking ? chainTo(parent, (node) => startsTurn(node.step)) : [];
+    return [
+      ...results,
+      ...(dropped ? piecesIn(chainTo(parent), 'images').slice(0, dropped) : []),
+      ...piecesIn(turn, 'thinking'),
+    ];
+  }
+}
+
+function count({ sums }: ContextNode, { category }: Piece, tokens: number): void {
+  const index = CATEGORIES.indexOf(category);
+  sums[index] = Math.max(0, (sums[index] ?? 0) + tokens);
+}
+
+export interface ContextTree {
+  /** One for each request of the main conversation, in the file's order, so parents come first. */
+  nodes: SentNode[];
+  /** The context now, as the gauge counts it. */
+  next: ContextNode;
+}
+
+export type SentNode = ContextNode & { request: Request };
+
+export function treeOf(conversation: Conversation): ContextTree {
+  const { main, options } = conversation;
+  if (!options.keepHistory) throw new Error('Analysis needs a conversation that keeps its history.');
+  const builder = new TreeBuilder(conversation);
+  const nodes = main.requests.flatMap((request) => {
+    const { step, call, model } = request;
+    return step ? [builder.add(step, inputOf(call), options.models.get(model), request) as SentNode] : [];
+  });
+  const { context, setup } = stateOf(main);
+  return { nodes, next: builder.add(main.step, context.tokens, options.models.get(setup?.model ?? '')) };
+}
