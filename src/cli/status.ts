@@ -1,15 +1,42 @@
 import { parseArgs } from 'node:util';
-import { statusOf } from '../core/status';
+import type { Snapshot } from '../core/conversation/state';
+import { priceListCells, priceListHeadings } from '../core/cost/price-list';
+import { type Status, statusOf } from '../core/status';
+import { describeGauge, describeStatus } from '../core/status-words';
+import { readClientSettings } from '../sessions/client-settings';
 import { readConversation } from '../sessions/reader';
-import { loadModels, printJson } from './command';
+import { configFolder, loadModels, print, printJson, t } from './command';
+import { assertTranscript, sessionOf } from './session';
+import { table } from './table';
+
+function timeOf(text: string | undefined): number {
+  const time = text === undefined ? Date.now() : /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : Number.NaN;
+  if (Number.isNaN(time)) throw new Error(`--now takes an ISO time such as 2027-01-04T09:00:00Z, not '${text}'`);
+  return time;
+}
+
+function printForPeople(status: Status, { title, badLines }: Snapshot, now: number): void {
+  print([title || 'New conversation', status.modelName].filter(Boolean).join(' · '));
+  if (!status.model) return print('The gauge starts with the first reply.');
+  print(`${describeGauge(status, now, t)}\n`);
+  for (const [label, value] of Object.values(describeStatus(status, now, t))) print(label.padEnd(9) + value);
+  if (badLines) print(`Unreadable lines skipped: ${badLines}`);
+  print(`\n${table(priceListHeadings(t), status.priceList.map((row) => priceListCells(row, t)))}`);
+}
 
 export function run(args: string[]): void {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { now: { type: 'string' }, json: { type: 'boolean' } },
-  });
+  const options = { now: { type: 'string' }, json: { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const now = timeOf(values.now);
+  const { path, running } = sessionOf(positionals);
   const models = loadModels();
-  const now = values.now ? Date.parse(values.now) : Date.now();
-  printJson(statusOf(readConversation(positionals[0] ?? '', { models }).snapshot(), {}, { now, models }));
+  const snapshot = readConversation(path, { models }).snapshot();
+  assertTranscript(path, snapshot);
+  const client = readClientSettings(configFolder(), { cwd: snapshot.cwd, ...running });
+  const status = statusOf(snapshot, client, { now, models });
+  if (!values.json) return printForPeople(status, snapshot, now);
+
+  const { expiresAt } = status.cache;
+  const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
+  printJson({ path, ...status, cache, badLines: snapshot.badLines });
 }

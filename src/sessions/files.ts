@@ -5,7 +5,9 @@ import { readBytes, withFile } from './tail';
 
 export const SIDE_CALLS_FILE = 'calls.jsonl.record';
 
-const OPENING_BYTES = 64 * 1024;
+const WINDOW_BYTES = 32 * 1024;
+const OVERLAP_BYTES = 8 * 1024;
+const MAX_SEARCH_BYTES = 32 * 2 ** 20;
 
 export interface ConversationFile {
   path: string;
@@ -25,16 +27,19 @@ export function namesIn(folder: string, recursive = false): string[] {
   }
 }
 
+type Field = 'cwd' | 'sessionId';
+
 /**
- * The first value of a top-level field, found without parsing the lines around it, which can be megabytes long.
+ * A field's value, found without parsing the lines around it, which can be megabytes long.
  * Quotes inside strings are escaped, so conversation text cannot match.
  */
-export function openingField(path: string, field: 'cwd' | 'sessionId'): string | undefined {
-  const pattern = new RegExp(String.raw`"${field}"\s*:\s*("(?:[^"\\]|\\.){1,4096}")`);
+function findField(path: string, field: Field, fromEnd: boolean): string | undefined {
+  const pattern = new RegExp(String.raw`"${field}"\s*:\s*("(?:[^"\\]|\\.){1,4096}")`, 'g');
   try {
     return withFile(path, (descriptor, size) => {
-      for (let start = 0; start < Math.min(size, 256 * OPENING_BYTES); start += OPENING_BYTES - 8192) {
-        const found = pattern.exec(readBytes(descriptor, start, OPENING_BYTES).toString())?.[1];
+      for (let searched = 0; searched < Math.min(size, MAX_SEARCH_BYTES); searched += WINDOW_BYTES - OVERLAP_BYTES) {
+        const start = fromEnd ? Math.max(0, size - searched - WINDOW_BYTES) : searched;
+        const found = [...readBytes(descriptor, start, WINDOW_BYTES).toString().matchAll(pattern)].at(fromEnd ? -1 : 0)?.[1];
         if (found) return JSON.parse(found) as string;
       }
       return undefined;
@@ -44,6 +49,9 @@ export function openingField(path: string, field: 'cwd' | 'sessionId'): string |
   }
 }
 
+export const openingField = (path: string, field: Field): string | undefined => findField(path, field, false);
+export const closingField = (path: string, field: Field): string | undefined => findField(path, field, true);
+
 /** What a file in a conversation's `subagents` folder is, if it holds usage. */
 export function sourceOf(path: string): Source | undefined {
   const agentId = agentIdOf(path);
@@ -51,18 +59,21 @@ export function sourceOf(path: string): Source | undefined {
   return basename(path) === SIDE_CALLS_FILE ? { role: 'sideCalls' } : undefined;
 }
 
+/** `path` as one of a transcript's files, if it is one. Older clients put subagents beside the transcript. */
+export function fileOf(transcript: string, path: string): ConversationFile | undefined {
+  if (path === transcript) return { path, source: { role: agentIdOf(path) ? 'root' : 'main' } };
+  const source = agentIdOf(transcript) ? undefined : sourceOf(path);
+  if (!source) return undefined;
+  const isBeside = dirname(path) === join(dirname(transcript));
+  return !isBeside || openingField(path, 'sessionId') === sessionIdOf(transcript) ? { path, source } : undefined;
+}
+
 /** The transcript itself, then its subagents in each layout and its compaction calls. */
 export function filesOf(transcript: string): ConversationFile[] {
-  if (agentIdOf(transcript)) return [{ path: transcript, source: { role: 'root' } }];
   const folder = subagentFolderOf(transcript);
   const nested = namesIn(folder, true).map((name) => join(folder, name));
   const beside = namesIn(dirname(transcript))
-    .filter(agentIdOf)
-    .map((name) => join(dirname(transcript), name))
-    .filter((path) => openingField(path, 'sessionId') === sessionIdOf(transcript));
-  const others = [...beside, ...nested].flatMap((path) => {
-    const source = sourceOf(path);
-    return source ? [{ path, source }] : [];
-  });
-  return [{ path: transcript, source: { role: 'main' } }, ...others];
+    .filter((name) => name.startsWith('agent-') && name !== basename(transcript))
+    .map((name) => join(dirname(transcript), name));
+  return [transcript, ...beside, ...nested].flatMap((path) => fileOf(transcript, path) ?? []);
 }

@@ -9,6 +9,7 @@ import { Tail, type TailProgress } from './tail';
 /** Feeds a conversation from all of its files, and keeps its place in each. */
 export class ConversationReader {
   readonly conversation: Conversation;
+  readonly files = new Map<string, ConversationFile>();
   private readonly tails = new Map<string, Tail>();
   private readonly unread = new Set<Tail>();
 
@@ -20,16 +21,13 @@ export class ConversationReader {
     for (const file of filesOf(path)) this.notice(file);
   }
 
-  has(path: string): boolean {
-    return this.tails.has(path);
-  }
-
   /** Says that a file is new or has changed. */
   notice({ path, source }: ConversationFile): void {
     const { conversation } = this;
     const tail =
       this.tails.get(path) ??
       new Tail(path, (record, line) => (record ? conversation.add(record, line, source) : conversation.badLines++));
+    this.files.set(path, { path, source });
     this.tails.set(path, tail);
     this.unread.add(tail);
     if (source.role === 'subagent' && !conversation.subagentLabels.has(source.agentId)) {

@@ -1,0 +1,31 @@
+import type { Snapshot } from '../core/conversation/state';
+import { Catalog } from '../sessions/catalog';
+import { chooseSession } from '../sessions/choose';
+import { type RunningClient, runningClients } from '../sessions/running';
+import { Workspace } from '../sessions/workspace';
+import { configFolder } from './command';
+
+export interface Session {
+  path: string;
+  running?: RunningClient;
+}
+
+/** The conversation last worked on in this folder, below it, or in one of its worktrees. */
+export function activeSession(): Session | undefined {
+  const catalog = new Catalog(configFolder(), new Workspace([process.cwd()]));
+  return chooseSession(catalog, runningClients(configFolder()), {});
+}
+
+/** The one FILE of a command's arguments, or else the active session. */
+export function sessionOf([file, ...others]: string[]): Session {
+  if (others.length) throw new Error(`expected one transcript, but got ${others.length + 1}`);
+  const session = file === undefined ? activeSession() : { path: file };
+  if (!session) throw new Error(`no Claude Code conversation for ${process.cwd()} in ${configFolder()}; name a transcript file`);
+  return session;
+}
+
+/** A file with lines and not one record is something else, and a figure of zero for it would mislead. */
+export function assertTranscript(path: string, { badLines, main, cost, sessionId }: Snapshot): void {
+  if (!badLines || sessionId || main.lastEventAt || cost.requests) return;
+  throw new Error(`${path} is not a Claude Code transcript: it must be UTF-8 text with one JSON object on each line`);
+}

@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import { formatDuration } from '../core/format';
+import { statusOf } from '../core/status';
+import { describeGauge } from '../core/status-words';
+import type { SessionSummary } from '../sessions/engine';
+import type { Gauge } from './gauge';
+import { labelText } from './safe-text';
+
+const { t } = vscode.l10n;
+const FIRST_BATCH = 12;
+const LARGEST_BATCH = 100;
+
+interface SessionItem extends vscode.QuickPickItem {
+  path?: string;
+}
+
+function itemOf({ path, snapshot, isRunning }: SessionSummary, gauge: Gauge): SessionItem {
+  const pricing = gauge.pricing();
+  const { followed } = gauge;
+  const isFollowed = path === followed?.path;
+  // The followed one has been read whole, which shows its title and its window.
+  const known = isFollowed ? followed.snapshot : snapshot;
+  const status = statusOf(known, { ...followed?.client, ...(!isFollowed && { live: undefined, flagWindow: undefined }) }, pricing);
+  const { lastEventAt } = known.main;
+  const details = [isRunning && t('running'), status.modelName, lastEventAt && t('{0} ago', formatDuration(pricing.now - lastEventAt)), known.cwd];
+  return {
+    path,
+    iconPath: new vscode.ThemeIcon(path === gauge.pinned ? 'pin' : isFollowed ? 'eye' : 'comment-discussion'),
+    label: labelText(known.title || t('New conversation')),
+    description: status.model ? describeGauge(status, pricing.now, t) : undefined,
+    detail: labelText(details.filter(Boolean).join(' · ')),
+  };
+}
+
+/** Lists the workspace's conversations, newest first, and pins the one chosen. */
+export async function pickSession(gauge: Gauge): Promise<void> {
+  const picker = vscode.window.createQuickPick<SessionItem>();
+  let isOpen = true;
+  picker.placeholder = t('Pin a conversation to the gauge');
+  picker.matchOnDetail = true;
+  picker.keepScrollPosition = true;
+  picker.busy = true;
+  picker.items = [{ iconPath: new vscode.ThemeIcon('sync'), label: t('Follow the conversation that I am working in') }];
+  picker.onDidAccept(() => {
+    const [chosen] = picker.selectedItems;
+    if (chosen) void gauge.pin(chosen.path);
+    picker.hide();
+  });
+  picker.onDidHide(() => {
+    isOpen = false;
+    picker.dispose();
+  });
+  picker.show();
+
+  const paths = await gauge.engine.listSessions();
+  while (isOpen && paths.length) {
+    const summaries = await gauge.engine.summarise(paths.splice(0, picker.items.length > 1 ? LARGEST_BATCH : FIRST_BATCH));
+    if (!isOpen) return;
+    const { activeItems } = picker;
+    picker.items = [...picker.items, ...summaries.map((summary) => itemOf(summary, gauge))];
+    if (!picker.value) picker.activeItems = activeItems;
+  }
+  if (isOpen) picker.busy = false;
+}

@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import type { Status } from '../core/status';
+import { describeGauge } from '../core/status-words';
+import type { Gauge } from './gauge';
+import { labelText } from './safe-text';
+import { absenceTooltip, gaugeTooltip } from './tooltip';
+
+const { t } = vscode.l10n;
+const MINUTE = 60_000;
+const WARNING = new vscode.ThemeColor('statusBarItem.warningBackground');
+
+/** What another feature adds to the item, all of it plain text. */
+export interface StatusExtra {
+  /** Follows the gauge in the status bar. */
+  text?: string;
+  warning?: boolean;
+  /** Paragraphs of the tooltip. */
+  lines: string[];
+}
+
+/** When the countdown next shows another figure: each minute, and each second in the last one. */
+function nextTickIn({ cache }: Status, now: number): number | undefined {
+  if (cache.state !== 'warm' || cache.expiresAt === null) return undefined;
+  const left = cache.expiresAt - now;
+  return left < MINUTE + 1000 ? (left % 1000) + 1 : ((left + 1000) % MINUTE) + 1;
+}
+
+export class StatusItem implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem('gauge', vscode.StatusBarAlignment.Right, 100);
+  private readonly extras = new Map<string, StatusExtra>();
+  private readonly subscription: vscode.Disposable;
+  private tick: NodeJS.Timeout | undefined;
+  private shown = '';
+
+  constructor(private readonly gauge: Gauge) {
+    this.item.name = 'Context Gauge';
+    this.item.command = 'contextGauge.openDashboard';
+    this.subscription = gauge.onDidChange(() => this.render());
+    this.render();
+    this.item.show();
+  }
+
+  setExtra(owner: string, extra: StatusExtra | undefined): void {
+    if (JSON.stringify(extra) === JSON.stringify(this.extras.get(owner))) return;
+    if (extra) this.extras.set(owner, extra);
+    else this.extras.delete(owner);
+    this.render();
+  }
+
+  dispose(): void {
+    clearTimeout(this.tick);
+    this.subscription.dispose();
+    this.item.dispose();
+  }
+
+  private render(): void {
+    const { followed, absence, configFolder } = this.gauge;
+    const status = this.gauge.status();
+    clearTimeout(this.tick);
+    if (!followed || !status) {
+      this.show(`$(dashboard) ${absence ? t('no session') : ''}`.trim(), absenceTooltip(absence, configFolder), false);
+      return;
+    }
+    const now = Date.now();
+    const extras = [...this.extras.values()];
+    const reading = status.model ? describeGauge(status, now, t) : `$(dashboard) ${t('new conversation')}`;
+    const text = [reading, ...extras.flatMap((extra) => (extra.text ? labelText(extra.text) : []))].join(' · ');
+    const tooltip = gaugeTooltip(followed, status, now, extras.flatMap((extra) => extra.lines));
+    this.show(text, tooltip, extras.some((extra) => extra.warning));
+    const wait = nextTickIn(status, now);
+    if (wait) this.tick = setTimeout(() => this.render(), wait);
+  }
+
+  /** Setting the same values again would redraw a tooltip that is being read. */
+  private show(text: string, tooltip: vscode.MarkdownString, warning: boolean): void {
+    const shown = JSON.stringify([text, tooltip.value, warning]);
+    if (shown === this.shown) return;
+    this.shown = shown;
+    this.item.text = text;
+    this.item.tooltip = tooltip;
+    this.item.backgroundColor = warning ? WARNING : undefined;
+  }
+}

@@ -1,0 +1,73 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { closingField, namesIn, openingField } from './files';
+import { projectNameOf, type Workspace } from './workspace';
+
+interface Entry {
+  path: string;
+  modifiedAt: number;
+  /** Looked up only when it matters, since it takes a read. */
+  isOurs?: boolean;
+}
+
+const isTranscriptName = (name: string): boolean => name.endsWith('.jsonl') && !name.startsWith('agent-');
+
+export function modifiedAt(path: string): number | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.mtimeMs : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A workspace's transcripts in one config folder. */
+export class Catalog {
+  readonly projects: string;
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(
+    configFolder: string,
+    readonly workspace: Workspace,
+  ) {
+    this.projects = join(configFolder, 'projects');
+    for (const project of namesIn(this.projects).filter((name) => workspace.mayOwn(name))) {
+      const folder = join(this.projects, project);
+      for (const name of namesIn(folder).filter(isTranscriptName)) this.update(folder + sep + name);
+    }
+  }
+
+  /** Whether a path is a project folder, or a transcript in one, that may be this workspace's. */
+  covers(path: string): boolean {
+    const project = isTranscriptName(basename(path)) ? dirname(path) : path;
+    return dirname(project) === this.projects && this.workspace.mayOwn(basename(project));
+  }
+
+  update(path: string): void {
+    const time = modifiedAt(path);
+    if (time === undefined) this.entries.delete(path);
+    else this.entries.set(path, { path, modifiedAt: time, isOurs: this.entries.get(path)?.isOurs || undefined });
+  }
+
+  *newestFirst(): Generator<string, undefined> {
+    for (const entry of [...this.entries.values()].sort((a, b) => b.modifiedAt - a.modifiedAt)) {
+      entry.isOurs ??= this.confirm(entry.path);
+      if (entry.isOurs) yield entry.path;
+    }
+  }
+
+  /** Where a session's transcript is, or will be. A resume or `/cd` can leave it in another project's folder. */
+  pathOf({ sessionId, cwd }: { sessionId: string; cwd: string }): string {
+    const inProject = (project: string) => join(this.projects, project, `${sessionId}.jsonl`);
+    const expected = inProject(projectNameOf(cwd));
+    return existsSync(expected) ? expected : (namesIn(this.projects).map(inProject).find(existsSync) ?? expected);
+  }
+
+  /** After `/cd` only the later records name the new folder. */
+  private confirm(path: string): boolean {
+    return [openingField, closingField].some((read) => {
+      const cwd = read(path, 'cwd');
+      return cwd !== undefined && this.workspace.contains(cwd);
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { ClientSettings } from '../core/cost/limits';
+import { asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
+import { readJsonFile } from './json-file';
+import { optionOf } from './processes';
+
+export const CLIENT_SETTINGS_FILE = 'settings.json';
+
+/** 400000, "400000", "400k" or "1m". */
+function tokensIn(value: unknown): number | undefined {
+  const [, digits, unit] = /^(\d+(?:\.\d+)?)([km])?$/.exec(String(value).trim().toLowerCase()) ?? [];
+  return asCount(Number(digits) * (unit === 'm' ? 1e6 : unit === 'k' ? 1e3 : 1)) || undefined;
+}
+
+const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value));
+
+/** The few of Claude Code's own settings that bear on compaction. Nothing else in those files is kept. */
+export function readClientSettings(configFolder: string, session: { cwd?: string; pid?: number }): ClientSettings {
+  const { cwd, pid } = session;
+  const projectFiles = cwd ? [CLIENT_SETTINGS_FILE, 'settings.local.json'].map((name) => join(cwd, '.claude', name)) : [];
+  const layers = [join(configFolder, CLIENT_SETTINGS_FILE), ...projectFiles].map((path) => readJsonFile(path, parse));
+  const merged = (pick: (layer: JsonObject) => unknown): JsonObject => Object.assign({}, ...layers.map(pick).map(asObject));
+  const settings = merged((layer) => layer);
+  const environment = merged((layer) => layer.env);
+  const variable = (name: string) => environment[name] ?? process.env[name];
+  const modelWindows = Object.entries(merged((layer) => layer.modelSettings)).flatMap(([id, own]) => {
+    const window = tokensIn(asObject(own).autoCompactWindow);
+    return window ? [[id, window] as const] : [];
+  });
+  return {
+    environmentWindow: tokensIn(variable('CLAUDE_CODE_AUTO_COMPACT_WINDOW')),
+    flagWindow: pid ? tokensIn(optionOf(pid, '--autocompact')) : undefined,
+    modelWindows: Object.fromEntries(modelWindows),
+    settingsWindow: tokensIn(settings.autoCompactWindow),
+    autoCompactOff: settings.autoCompactEnabled === false || isOn(variable('DISABLE_AUTO_COMPACT')) || isOn(variable('DISABLE_COMPACT')),
+    idleCompaction: typeof settings.idleCompaction === 'boolean' ? settings.idleCompaction : undefined,
+    model: asText(settings.model),
+  };
+}
