@@ -7,6 +7,7 @@ const node = { ...common, platform: 'node', target: 'node20', mainFields: ['modu
 
 const targets = [
   { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
+  { ...node, entryPoints: { engine: 'src/sessions/engine.ts' } },
   { ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...node, entryPoints: { 'scan-worker': 'src/sessions/history/scan-worker.ts' } },
 ];

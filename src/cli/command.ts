@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { ModelTable } from '../core/cost/models';
 import { translator } from '../core/text';
+import { configFolderOf } from '../sessions/config-folder';
+import { readModelOverrides } from './model-overrides';
 
 /** A subcommand's module. Whatever it throws is printed as one line, with exit code 2. */
 export interface Command {
@@ -10,9 +10,12 @@ export interface Command {
 
 export const t = translator();
 
-export const configFolder = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
+export const configFolder = (): string => configFolderOf();
 
-export const loadModels = (): ModelTable => new ModelTable();
+export function loadModels(): ModelTable {
+  const path = process.env.CONTEXT_GAUGE_SETTINGS;
+  return new ModelTable(path ? readModelOverrides(path) : {});
+}
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 

@@ -20,7 +20,8 @@ export function activeSession(): Session | undefined {
 export function sessionOf([file, ...others]: string[]): Session {
   if (others.length) throw new Error(`expected one transcript, but got ${others.length + 1}`);
   const session = file === undefined ? activeSession() : { path: file };
-  if (!session) throw new Error(`no Claude Code conversation for ${process.cwd()} in ${configFolder()}; name a transcript file`);
+  if (!session)
+    throw new Error(`no Claude Code conversation for ${process.cwd()} in ${configFolder()}; name a transcript file`);
   return session;
 }
 

@@ -17,11 +17,19 @@ function timeOf(text: string | undefined): number {
 
 function printForPeople(status: Status, { title, badLines }: Snapshot, now: number): void {
   print([title || 'New conversation', status.modelName].filter(Boolean).join(' · '));
-  if (!status.model) return print('The gauge starts with the first reply.');
+  if (!status.model) {
+    print('The gauge starts with the first reply.');
+    return;
+  }
   print(`${describeGauge(status, now, t)}\n`);
   for (const [label, value] of Object.values(describeStatus(status, now, t))) print(label.padEnd(9) + value);
   if (badLines) print(`Unreadable lines skipped: ${badLines}`);
-  print(`\n${table(priceListHeadings(t), status.priceList.map((row) => priceListCells(row, t)))}`);
+  print(
+    `\n${table(
+      priceListHeadings(t),
+      status.priceList.map((row) => priceListCells(row, t)),
+    )}`,
+  );
 }
 
 export function run(args: string[]): void {
@@ -34,9 +42,8 @@ export function run(args: string[]): void {
   assertTranscript(path, snapshot);
   const client = readClientSettings(configFolder(), { cwd: snapshot.cwd, ...running });
   const status = statusOf(snapshot, client, { now, models });
-  if (!values.json) return printForPeople(status, snapshot, now);
-
   const { expiresAt } = status.cache;
   const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
-  printJson({ path, ...status, cache, badLines: snapshot.badLines });
+  if (values.json) printJson({ path, ...status, cache, badLines: snapshot.badLines });
+  else printForPeople(status, snapshot, now);
 }

@@ -23,15 +23,25 @@ export function describeGauge({ context, cache, next }: Status, now: number, t: 
 
 export function describeContext({ tokens, exact, estimated, upper }: Status['context'], t: Translate): string {
   if (!estimated) return t('{0} tokens, exact', formatCount(tokens));
-  return t('{0} tokens: {1} exact + {2} estimated (at most {3})', ...[tokens, exact, estimated, upper].map(formatCount));
+  return t(
+    '{0} tokens: {1} exact + {2} estimated (at most {3})',
+    ...[tokens, exact, estimated, upper].map(formatCount),
+  );
 }
 
 export function describeRoom({ upper, compactAt, compactWindow, source }: Status['context'], t: Translate): string {
   const why = describeLimitSource(source, t);
   if (compactAt !== null) {
-    return t('{0} before auto-compaction at {1} ({2})', formatTokens(Math.max(0, compactAt - upper)), formatTokens(compactAt), why);
+    return t(
+      '{0} before auto-compaction at {1} ({2})',
+      formatTokens(Math.max(0, compactAt - upper)),
+      formatTokens(compactAt),
+      why,
+    );
   }
-  return compactWindow ? t('{0} before the window is full ({1})', formatTokens(Math.max(0, compactWindow - upper)), why) : why;
+  return compactWindow
+    ? t('{0} before the window is full ({1})', formatTokens(Math.max(0, compactWindow - upper)), why)
+    : why;
 }
 
 function describeColdCause(cause: ColdCause | undefined, t: Translate): string {
@@ -47,18 +57,31 @@ function describeColdCause(cause: ColdCause | undefined, t: Translate): string {
   return (cause && causes[cause]) ?? t('earlier messages changed');
 }
 
-export function describeCache({ state, expiresAt, ttlSeconds, rewriteTokens, cause }: CacheOutlook, now: number, t: Translate): string {
+export function describeCache(
+  { state, expiresAt, ttlSeconds, rewriteTokens, cause }: CacheOutlook,
+  now: number,
+  t: Translate,
+): string {
   if (state === 'unknown') return t('unknown');
-  if (state === 'cold') return t('cold: {0}, so the next send rewrites {1} tokens', describeColdCause(cause, t), formatTokens(rewriteTokens));
+  if (state === 'cold')
+    return t(
+      'cold: {0}, so the next send rewrites {1} tokens',
+      describeColdCause(cause, t),
+      formatTokens(rewriteTokens),
+    );
   return t('warm for {0} of {1}', formatDuration((expiresAt ?? now) - now), formatDuration((ttlSeconds ?? 0) * 1000));
 }
 
 export function describeCost(cost: SessionCost, t: Translate): string {
   const usd = describeUsd(cost.usd, t);
-  const parts = [cost.requests === 1 ? t('{0} in 1 request', usd) : t('{0} in {1} requests', usd, formatCount(cost.requests))];
-  if (cost.usd !== null && cost.unpricedRequests) parts.push(t('{0} of them with price unknown', formatCount(cost.unpricedRequests)));
+  const parts = [
+    cost.requests === 1 ? t('{0} in 1 request', usd) : t('{0} in {1} requests', usd, formatCount(cost.requests)),
+  ];
+  if (cost.usd !== null && cost.unpricedRequests)
+    parts.push(t('{0} of them with price unknown', formatCount(cost.unpricedRequests)));
   if (cost.notItemisedUsd) parts.push(t('{0} more not itemised', formatUsd(cost.notItemisedUsd)));
-  if (cost.inputEquivalentTokens) parts.push(t('{0} input-equivalent tokens', formatTokens(cost.inputEquivalentTokens)));
+  if (cost.inputEquivalentTokens)
+    parts.push(t('{0} input-equivalent tokens', formatTokens(cost.inputEquivalentTokens)));
   return parts.join(' · ');
 }
 

@@ -26,7 +26,9 @@ export function createApp(context: vscode.ExtensionContext): App {
     log,
     registerCommand('contextGauge.pickSession', () => pickSession(gauge)),
     registerCommand('contextGauge.showLog', () => log.show()),
-    registerCommand('contextGauge.openSettings', () => executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`)),
+    registerCommand('contextGauge.openSettings', () =>
+      executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`),
+    ),
   );
   return { context, log, settings, gauge, statusItem };
 }

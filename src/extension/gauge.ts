@@ -85,17 +85,22 @@ export class Gauge implements vscode.Disposable {
     return startWorker<Engine>(this.context.asAbsolutePath('dist/engine.js'), host, (error) => {
       this.log.error('The reader stopped and will be started again.', error);
       this.show({ absence: { why: 'unreadable', path: this.followed?.path ?? this.configFolder, code: error.name } });
-      this.restart = setTimeout(() => {
-        this.link = this.startEngine();
-        this.sync();
-      }, FIRST_RESTART_MS * 2 ** this.crashes++);
+      this.restart = setTimeout(
+        () => {
+          this.link = this.startEngine();
+          this.sync();
+        },
+        FIRST_RESTART_MS * 2 ** this.crashes++,
+      );
     });
   }
 
   /** Tells the engine whatever has changed. A new setup makes it read everything again; a new focus does not. */
   private sync(): void {
     const { configFolder, models } = this.settings.values;
-    const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+    const folders = (vscode.workspace.workspaceFolders ?? [])
+      .filter(({ uri }) => uri.scheme === 'file')
+      .map(({ uri }) => uri.fsPath);
     const setup: EngineSetup = { configFolder: configFolderOf(configFolder), folders, modelOverrides: models };
     const focus: Focus = { pinned: this.pinned, terminalPid: this.terminals.focusedPid() };
     const current = { setup: JSON.stringify(setup), focus: JSON.stringify(focus) };

@@ -20,9 +20,18 @@ function itemOf({ path, snapshot, isRunning }: SessionSummary, gauge: Gauge): Se
   const isFollowed = path === followed?.path;
   // The followed one has been read whole, which shows its title and its window.
   const known = isFollowed ? followed.snapshot : snapshot;
-  const status = statusOf(known, { ...followed?.client, ...(!isFollowed && { live: undefined, flagWindow: undefined }) }, pricing);
+  const status = statusOf(
+    known,
+    { ...followed?.client, ...(!isFollowed && { live: undefined, flagWindow: undefined }) },
+    pricing,
+  );
   const { lastEventAt } = known.main;
-  const details = [isRunning && t('running'), status.modelName, lastEventAt && t('{0} ago', formatDuration(pricing.now - lastEventAt)), known.cwd];
+  const details = [
+    isRunning && t('running'),
+    status.modelName,
+    lastEventAt && t('{0} ago', formatDuration(pricing.now - lastEventAt)),
+    known.cwd,
+  ];
   return {
     path,
     iconPath: new vscode.ThemeIcon(path === gauge.pinned ? 'pin' : isFollowed ? 'eye' : 'comment-discussion'),
@@ -54,7 +63,9 @@ export async function pickSession(gauge: Gauge): Promise<void> {
 
   const paths = await gauge.engine.listSessions();
   while (isOpen && paths.length) {
-    const summaries = await gauge.engine.summarise(paths.splice(0, picker.items.length > 1 ? LARGEST_BATCH : FIRST_BATCH));
+    const summaries = await gauge.engine.summarise(
+      paths.splice(0, picker.items.length > 1 ? LARGEST_BATCH : FIRST_BATCH),
+    );
     if (!isOpen) return;
     const { activeItems } = picker;
     picker.items = [...picker.items, ...summaries.map((summary) => itemOf(summary, gauge))];

@@ -65,8 +65,17 @@ export class StatusItem implements vscode.Disposable {
     const extras = [...this.extras.values()];
     const reading = status.model ? describeGauge(status, now, t) : `$(dashboard) ${t('new conversation')}`;
     const text = [reading, ...extras.flatMap((extra) => (extra.text ? labelText(extra.text) : []))].join(' · ');
-    const tooltip = gaugeTooltip(followed, status, now, extras.flatMap((extra) => extra.lines));
-    this.show(text, tooltip, extras.some((extra) => extra.warning));
+    const tooltip = gaugeTooltip(
+      followed,
+      status,
+      now,
+      extras.flatMap((extra) => extra.lines),
+    );
+    this.show(
+      text,
+      tooltip,
+      extras.some((extra) => extra.warning),
+    );
     const wait = nextTickIn(status, now);
     if (wait) this.tick = setTimeout(() => this.render(), wait);
   }

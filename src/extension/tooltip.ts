@@ -33,7 +33,11 @@ function priceTable({ priceList }: Status): string[] {
 export function gaugeTooltip(followed: Followed, status: Status, now: number, notes: string[]): vscode.MarkdownString {
   const { snapshot, complete, reason } = followed;
   const title = `**${escapeMarkdown(snapshot.title || t('New conversation'))}**`;
-  const heading = [title, status.modelName && escapeMarkdown(status.modelName), reason === 'pinned' && `$(pin) ${t('pinned')}`];
+  const heading = [
+    title,
+    status.modelName && escapeMarkdown(status.modelName),
+    reason === 'pinned' && `$(pin) ${t('pinned')}`,
+  ];
   const { context, room, cache, cost } = describeStatus(status, now, t);
   const facts = !status.model ? [] : complete ? [context, room, cache, cost] : [context, cache];
   const remarks = [
@@ -55,9 +59,15 @@ function describeAbsence(absence: Absence | undefined, configFolder: string): st
     case 'noFolder':
       return t('No folder is open. Open the folder that you run Claude Code in.');
     case 'noConfigFolder':
-      return t("Claude Code's folder, {0}, does not exist yet. If it is elsewhere, set contextGauge.configFolder.", configFolder);
+      return t(
+        "Claude Code's folder, {0}, does not exist yet. If it is elsewhere, set contextGauge.configFolder.",
+        configFolder,
+      );
     case 'noSession':
-      return t('No Claude Code conversation for this workspace in {0} yet. The gauge appears when one starts.', configFolder);
+      return t(
+        'No Claude Code conversation for this workspace in {0} yet. The gauge appears when one starts.',
+        configFolder,
+      );
     case 'unreadable':
       return t('{0} cannot be read ({1}).', absence.path, absence.code);
     default:

@@ -17,7 +17,11 @@ export interface Choice {
 const isScript = ({ entrypoint }: RunningClient): boolean => entrypoint?.startsWith('sdk') ?? false;
 
 /** The conversation that the user is working in: the focused terminal's, else the running one last prompted, else the newest. */
-export function chooseSession(catalog: Catalog, clients: RunningClient[], { pinned, terminalPid }: Focus): Choice | undefined {
+export function chooseSession(
+  catalog: Catalog,
+  clients: RunningClient[],
+  { pinned, terminalPid }: Focus,
+): Choice | undefined {
   const inTerminal = (client: RunningClient) => terminalPid !== undefined && client.lineage.includes(terminalPid);
   const candidates = clients
     .filter((client) => pinned || inTerminal(client) || catalog.workspace.contains(client.cwd))

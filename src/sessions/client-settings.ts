@@ -18,9 +18,12 @@ const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value
 /** The few of Claude Code's own settings that bear on compaction. Nothing else in those files is kept. */
 export function readClientSettings(configFolder: string, session: { cwd?: string; pid?: number }): ClientSettings {
   const { cwd, pid } = session;
-  const projectFiles = cwd ? [CLIENT_SETTINGS_FILE, 'settings.local.json'].map((name) => join(cwd, '.claude', name)) : [];
+  const projectFiles = cwd
+    ? [CLIENT_SETTINGS_FILE, 'settings.local.json'].map((name) => join(cwd, '.claude', name))
+    : [];
   const layers = [join(configFolder, CLIENT_SETTINGS_FILE), ...projectFiles].map((path) => readJsonFile(path, parse));
-  const merged = (pick: (layer: JsonObject) => unknown): JsonObject => Object.assign({}, ...layers.map(pick).map(asObject));
+  const merged = (pick: (layer: JsonObject) => unknown): JsonObject =>
+    Object.assign({}, ...layers.map(pick).map(asObject));
   const settings = merged((layer) => layer);
   const environment = merged((layer) => layer.env);
   const variable = (name: string) => environment[name] ?? process.env[name];
@@ -33,7 +36,10 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
     flagWindow: pid ? tokensIn(optionOf(pid, '--autocompact')) : undefined,
     modelWindows: Object.fromEntries(modelWindows),
     settingsWindow: tokensIn(settings.autoCompactWindow),
-    autoCompactOff: settings.autoCompactEnabled === false || isOn(variable('DISABLE_AUTO_COMPACT')) || isOn(variable('DISABLE_COMPACT')),
+    autoCompactOff:
+      settings.autoCompactEnabled === false ||
+      isOn(variable('DISABLE_AUTO_COMPACT')) ||
+      isOn(variable('DISABLE_COMPACT')),
     idleCompaction: typeof settings.idleCompaction === 'boolean' ? settings.idleCompaction : undefined,
     model: asText(settings.model),
   };

@@ -39,7 +39,9 @@ function findField(path: string, field: Field, fromEnd: boolean): string | undef
     return withFile(path, (descriptor, size) => {
       for (let searched = 0; searched < Math.min(size, MAX_SEARCH_BYTES); searched += WINDOW_BYTES - OVERLAP_BYTES) {
         const start = fromEnd ? Math.max(0, size - searched - WINDOW_BYTES) : searched;
-        const found = [...readBytes(descriptor, start, WINDOW_BYTES).toString().matchAll(pattern)].at(fromEnd ? -1 : 0)?.[1];
+        const found = [...readBytes(descriptor, start, WINDOW_BYTES).toString().matchAll(pattern)].at(
+          fromEnd ? -1 : 0,
+        )?.[1];
         if (found) return JSON.parse(found) as string;
       }
       return undefined;

@@ -25,8 +25,7 @@ export interface Followed extends Choice {
 }
 
 export type Absence =
-  | { why: 'noFolder' | 'noConfigFolder' | 'noSession' }
-  | { why: 'unreadable'; path: string; code: string };
+  { why: 'noFolder' | 'noConfigFolder' | 'noSession' } | { why: 'unreadable'; path: string; code: string };
 
 export type FollowerView = { followed: Followed; absence?: undefined } | { followed?: undefined; absence: Absence };
 
@@ -79,7 +78,10 @@ export class Follower {
     return new FolderWatch(configFolder, {
       depth: 2,
       accepts: (path) =>
-        fixed.includes(path) || isProject(path) || this.catalog.covers(path) || (dirname(path) === clients && isClientFile(basename(path))),
+        fixed.includes(path) ||
+        isProject(path) ||
+        this.catalog.covers(path) ||
+        (dirname(path) === clients && isClientFile(basename(path))),
       onChange: (path) => {
         // A new project folder can be a worktree that did not exist at the last scan.
         if (isProject(path)) return rescan();
@@ -129,7 +131,8 @@ export class Follower {
     const update = this.open.get(choice.path)?.update;
     if (!update) return undefined;
     // A client writes its transcript only at the first prompt.
-    if (update.problem && update.problem !== 'ENOENT') return { absence: { why: 'unreadable', path: choice.path, code: update.problem } };
+    if (update.problem && update.problem !== 'ENOENT')
+      return { absence: { why: 'unreadable', path: choice.path, code: update.problem } };
     const snapshot = (update.conversation ?? new Conversation(setup)).snapshot();
     const sessionId = sessionIdOf(choice.path);
     const client = readClientSettings(setup.configFolder, { cwd: snapshot.cwd, ...choice.running });

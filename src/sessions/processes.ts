@@ -4,7 +4,12 @@ import { readFileSync } from 'node:fs';
 const MAX_GENERATIONS = 32;
 const LIST_PROCESSES =
   process.platform === 'win32'
-    ? ['powershell', '-NoProfile', '-Command', 'Get-CimInstance Win32_Process | Format-Table -HideTableHeaders ProcessId,ParentProcessId']
+    ? [
+        'powershell',
+        '-NoProfile',
+        '-Command',
+        'Get-CimInstance Win32_Process | Format-Table -HideTableHeaders ProcessId,ParentProcessId',
+      ]
     : ['ps', '-A', '-o', 'pid=,ppid='];
 
 function readProc(pid: number, file: 'stat' | 'cmdline'): string {
@@ -38,7 +43,9 @@ function parentLookup(): (pid: number) => number | undefined {
   const [program = '', ...args] = LIST_PROCESSES;
   try {
     const listing = execFileSync(program, args, { encoding: 'utf8', timeout: 5000, windowsHide: true });
-    const parents = new Map([...listing.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]));
+    const parents = new Map(
+      [...listing.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]),
+    );
     return (pid) => parents.get(pid);
   } catch {
     return () => undefined;
@@ -49,7 +56,11 @@ function parentLookup(): (pid: number) => number | undefined {
 export function lineageOf(pid: number): number[] {
   const parentOf = parentLookup();
   const lineage: number[] = [];
-  for (let next: number | undefined = pid; next && next > 1 && lineage.length < MAX_GENERATIONS; next = parentOf(next)) {
+  for (
+    let next: number | undefined = pid;
+    next && next > 1 && lineage.length < MAX_GENERATIONS;
+    next = parentOf(next)
+  ) {
     lineage.push(next);
   }
   return lineage;

@@ -26,7 +26,8 @@ export function readRunningClient(configFolder: string, pid: number): RunningCli
   const json = readJsonFile(join(configFolder, 'sessions', `${pid}.json`));
   const sessionId = asText(json.sessionId);
   const cwd = asText(json.cwd);
-  if (!sessionId || !/^[\w-]+$/.test(sessionId) || !cwd || !pid || !isRunning(pid, asText(json.procStart))) return undefined;
+  if (!sessionId || !/^[\w-]+$/.test(sessionId) || !cwd || !pid || !isRunning(pid, asText(json.procStart)))
+    return undefined;
   const identity = `${pid} ${json.startedAt}`;
   const lineage = lineages.get(identity) ?? lineageOf(pid);
   lineages.set(identity, lineage);

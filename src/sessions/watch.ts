@@ -37,7 +37,13 @@ export class FolderWatch {
   private start(): void {
     const { folder, options } = this;
     const ignored = (path: string) => !folder.startsWith(normalize(path)) && !options.accepts(normalize(path));
-    this.watcher = watch(folder, { depth: options.depth, ignored, ignoreInitial: true, atomic: false, ignorePermissionErrors: true })
+    this.watcher = watch(folder, {
+      depth: options.depth,
+      ignored,
+      ignoreInitial: true,
+      atomic: false,
+      ignorePermissionErrors: true,
+    })
       .on('ready', () => options.onResync())
       .on('all', (event, path) => {
         this.retryMs = FIRST_RETRY_MS;

@@ -11,7 +11,7 @@ export interface WorkerLink<Remote extends object> {
 }
 
 function connect<Remote extends object>(port: Worker | MessagePort, local: object): BirpcReturn<Remote> {
-  return createBirpc<Remote>(local, {
+  return createBirpc<Remote, object>(local, {
     post: (message) => port.postMessage(message),
     on: (receive) => void port.on('message', receive),
     timeout: -1,
@@ -19,7 +19,11 @@ function connect<Remote extends object>(port: Worker | MessagePort, local: objec
 }
 
 /** Starts the bundle at `path`. It can call the functions in `local`; `onCrash` hears of an error that ended it. */
-export function startWorker<Remote extends object>(path: string, local: object, onCrash: (error: Error) => void): WorkerLink<Remote> {
+export function startWorker<Remote extends object>(
+  path: string,
+  local: object,
+  onCrash: (error: Error) => void,
+): WorkerLink<Remote> {
   const worker = new Worker(path, { resourceLimits });
   const remote = connect<Remote>(worker, local);
   worker.on('error', (error) => {

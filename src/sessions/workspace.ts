@@ -39,7 +39,11 @@ export class Workspace {
     this.roots = paths.map(comparable);
     this.names = paths
       .flatMap((path) => [path.normalize('NFC'), path.normalize('NFD')])
-      .map((path) => projectNameOf(path.replace(/[\\/]+$/, '')).slice(0, MAX_NAME_LENGTH).toLowerCase());
+      .map((path) =>
+        projectNameOf(path.replace(/[\\/]+$/, ''))
+          .slice(0, MAX_NAME_LENGTH)
+          .toLowerCase(),
+      );
   }
 
   contains(cwd: string): boolean {
