@@ -1,0 +1,49 @@
+import { appendFileSync, readdirSync, rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
+import { PastedImages } from '../../../src/sessions/advice/pasted-images';
+import { ToldLog } from '../../../src/sessions/advice/told-log';
+import { test } from '../../support/client-fixtures';
+import { writeWithFolders } from '../../support/scratch';
+import { pngBytes } from '../../support/transcript';
+import { until } from '../../support/wait';
+
+const told = (kind) => [{ kind, facts: '', tokens: 1, at: 1 }];
+
+test('of two windows that decide at once, one may speak', ({ scratch }) => {
+  const [first, second] = [0, 1].map(() => new ToldLog(join(scratch.root, 'told')));
+  expect([first.claim('s', [], told('cold')), second.claim('s', [], told('cold'))]).toEqual([true, false]);
+  expect(second.claim('s', second.read('s'), told('miss'))).toBe(true);
+  expect(first.read('s')).toEqual([...told('cold'), ...told('miss')]);
+});
+
+test('the log survives a cut line and a strange id, and old ones are removed', ({ scratch }) => {
+  const folder = scratch.folder('told');
+  const log = new ToldLog(folder);
+  log.claim('../s', [], told('cold'));
+  const file = join(folder, readdirSync(folder)[0]);
+  appendFileSync(file, '\nnull\n{"id":"x","after":1,"to');
+  expect(log.claim('../s', log.read('../s'), told('miss'))).toBe(true);
+  log.removeOld(Date.now());
+  expect(log.read('../s')).toHaveLength(2);
+  utimesSync(file, 1, 1);
+  log.removeOld(Date.now());
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a paste is seen in a folder that did not exist, also after the folder was removed', async ({ scratch }) => {
+  const folder = join(scratch.tmp, 'claude-0/project/session/images');
+  const onChange = vi.fn();
+  const pasted = new PastedImages(folder, 0, onChange);
+  try {
+    writeWithFolders(join(folder, '1.png'), pngBytes(640, 480));
+    expect(await until('the image', () => pasted.images[0])).toMatchObject({ size: { width: 640, height: 480 } });
+    rmSync(join(scratch.tmp, 'claude-0'), { recursive: true });
+    await until('the image to go', () => !pasted.images.length);
+    writeWithFolders(join(folder, '2.png'), 'not an image');
+    expect(await until('the next image', () => pasted.images[0])).toMatchObject({ size: undefined, bytes: 12 });
+    expect(onChange).toHaveBeenCalled();
+  } finally {
+    pasted.dispose();
+  }
+});
