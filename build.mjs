@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 const common = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning' };
@@ -10,7 +10,18 @@ const targets = [
   { ...node, entryPoints: { engine: 'src/sessions/engine.ts' } },
   { ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...node, entryPoints: { 'scan-worker': 'src/sessions/history/scan-worker.ts' } },
+  { ...node, entryPoints: { uninstall: 'src/extension/guard/uninstall.ts' } },
+  // Not minified: it runs inside Claude Code, so people should be able to read it.
+  { ...common, minify: false, format: 'esm', entryPoints: { 'guard/hooks/register': 'src/guard/hooks/register.ts' } },
 ];
+
+async function copyGuardFiles() {
+  await cp('src/guard', 'dist/guard', { recursive: true, filter: (path) => !path.endsWith('.ts') });
+  const path = 'dist/guard/.claude-plugin/plugin.json';
+  const [manifest, { version }] = [JSON.parse(await readFile(path)), JSON.parse(await readFile('package.json'))];
+  await writeFile(path, JSON.stringify({ ...manifest, version }, null, 2));
+}
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all(targets.map(build));
+await copyGuardFiles();

@@ -20,6 +20,11 @@ const COMMANDS: Record<string, { usage: string; summary: string; load: () => Pro
     summary: 'Checks the gauge against what the API counted, on a transcript or a folder of them.',
     load: () => import('./backtest'),
   },
+  guard: {
+    usage: 'install|uninstall|status [--json]',
+    summary: 'Adds or removes the Claude Code plugin that holds a costly prompt or switch, and asks first.',
+    load: () => import('./guard'),
+  },
 };
 
 const helpFor = (names: string[]): string =>

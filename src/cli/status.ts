@@ -4,6 +4,8 @@ import { priceListCells, priceListHeadings } from '../core/cost/price-list';
 import { type Status, statusOf } from '../core/status';
 import { describeGauge, describeStatus } from '../core/status-words';
 import { readClientSettings } from '../sessions/client-settings';
+import { sessionIdOf } from '../sessions/files';
+import { withGuard } from '../sessions/guard/live';
 import { readConversation } from '../sessions/reader';
 import { configFolder, loadModels, print, printJson, t } from './command';
 import { assertTranscript, sessionOf } from './session';
@@ -41,9 +43,11 @@ export function run(args: string[]): void {
   const snapshot = readConversation(path, { models }).snapshot();
   assertTranscript(path, snapshot);
   const client = readClientSettings(configFolder(), { cwd: snapshot.cwd, ...running });
-  const status = statusOf(snapshot, client, { now, models });
+  const live = withGuard(configFolder(), { sessionId: sessionIdOf(path), snapshot, client }, { now, models });
+  const status = statusOf(live.snapshot, live.client, { now, models });
   const { expiresAt } = status.cache;
   const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
-  if (values.json) printJson({ path, ...status, cache, badLines: snapshot.badLines });
+  if (values.json)
+    printJson({ path, ...status, cache, planLimits: live.guard.planLimits, badLines: snapshot.badLines });
   else printForPeople(status, snapshot, now);
 }

@@ -1,7 +1,8 @@
 import type * as vscode from 'vscode';
 import { type App, createApp } from './app';
+import { registerGuard } from './guard/register';
 
-const FEATURES: ((app: App) => vscode.Disposable)[] = [];
+const FEATURES: ((app: App) => vscode.Disposable)[] = [registerGuard];
 
 export function activate(context: vscode.ExtensionContext): void {
   const app = createApp(context);

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { describeIssue, modelOverridesSchema } from '../core/cost/model-schema';
+import { settingsSchema } from '../core/guard/settings';
 import { notificationText } from './safe-text';
 
 const { t } = vscode.l10n;
@@ -10,6 +11,7 @@ const SECTION = 'contextGauge';
 const SCHEMAS = {
   configFolder: v.pipe(v.string(), v.trim(), v.regex(/^($|~$|~?[\\/]|[a-z]:[\\/])/i, 'Expected an absolute path')),
   models: modelOverridesSchema,
+  guardWaitSeconds: settingsSchema.entries.waitSeconds,
 };
 
 export type SettingValues = { [Key in keyof typeof SCHEMAS]: v.InferOutput<(typeof SCHEMAS)[Key]> };

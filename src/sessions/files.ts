@@ -27,7 +27,7 @@ export function namesIn(folder: string, recursive = false): string[] {
   }
 }
 
-type Field = 'cwd' | 'sessionId';
+type Field = 'cwd' | 'sessionId' | 'version';
 
 /**
  * A field's value, found without parsing the lines around it, which can be megabytes long.

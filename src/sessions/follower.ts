@@ -8,6 +8,8 @@ import { Catalog } from './catalog';
 import { type Choice, chooseSession, type Focus } from './choose';
 import { CLIENT_SETTINGS_FILE, readClientSettings } from './client-settings';
 import { sessionIdOf } from './files';
+import { isGuardPath } from './guard/folder';
+import { type GuardReport, withGuard } from './guard/live';
 import { LiveConversation, type LiveUpdate } from './live';
 import { isClientFile, runningClients } from './running';
 import { FolderWatch } from './watch';
@@ -22,6 +24,7 @@ export interface Followed extends Choice {
   /** False while only the end of a long transcript has been read: then only the context and cache can be trusted. */
   complete: boolean;
   client: ClientSettings;
+  guard: GuardReport;
 }
 
 export type Absence =
@@ -76,13 +79,15 @@ export class Follower {
       this.choose();
     };
     return new FolderWatch(configFolder, {
-      depth: 2,
+      depth: 4,
       accepts: (path) =>
         fixed.includes(path) ||
         isProject(path) ||
+        isGuardPath(configFolder, path) ||
         this.catalog.covers(path) ||
         (dirname(path) === clients && isClientFile(basename(path))),
       onChange: (path) => {
+        if (isGuardPath(configFolder, path)) return this.publish();
         // A new project folder can be a worktree that did not exist at the last scan.
         if (isProject(path)) return rescan();
         if (this.catalog.covers(path)) this.catalog.update(path);
@@ -136,6 +141,11 @@ export class Follower {
     const snapshot = (update.conversation ?? new Conversation(setup)).snapshot();
     const sessionId = sessionIdOf(choice.path);
     const client = readClientSettings(setup.configFolder, { cwd: snapshot.cwd, ...choice.running });
-    return { followed: { ...choice, sessionId, snapshot, complete: !update.conversation || update.complete, client } };
+    const live = withGuard(
+      setup.configFolder,
+      { sessionId, snapshot, client },
+      { now: Date.now(), models: setup.models },
+    );
+    return { followed: { ...choice, ...live, sessionId, complete: !update.conversation || update.complete } };
   }
 }

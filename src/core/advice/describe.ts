@@ -5,7 +5,7 @@ import { formatDuration, formatTokens, formatUsd } from '../format';
 import type { Translate } from '../text';
 import type { Advice, AdviceKind, AdviceOf, OfferId } from './advice';
 
-function describeBreakEven({ breakEvenRequests: requests, perRequestUsd }: Quote, t: Translate): string {
+export function describeBreakEven({ breakEvenRequests: requests, perRequestUsd }: Quote, t: Translate): string {
   if (perRequestUsd === null) return '';
   if (requests === null) return t('It never pays back.');
   const saving = formatUsd(-perRequestUsd);

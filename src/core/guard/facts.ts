@@ -62,7 +62,9 @@ export function withLiveState(
   models: ModelTable,
 ): ThreadState {
   const state = withReportedCache(recorded, cache);
-  const { model = state.setup?.model, effort = state.setup?.effort } = switched;
+  const model = switched.model ?? state.setup?.model;
+  // A model that was sent no effort takes none.
+  const effort = state.setup?.effort && (switched.effort ?? state.setup.effort);
   if (!model || (model === state.setup?.model && effort === state.setup.effort)) return state;
   const changed = withSetup(state, { model, effort }, models);
   const { tokens } = changed.context;

@@ -33,7 +33,7 @@ export function withGuard(
   const planLimits = facts?.onPlan === false ? [] : currentLimits(readPlanHistory(configFolder), now);
   if (!facts) return { snapshot, client, guard: { planLimits } };
   return {
-    snapshot: { ...snapshot, main: withLiveState(snapshot.main, facts, models) },
+    snapshot: snapshot.main.setup ? { ...snapshot, main: withLiveState(snapshot.main, facts, models) } : snapshot,
     client: withLiveLimits(client, facts),
     guard: { facts, planLimits },
   };

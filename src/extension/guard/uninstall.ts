@@ -1,0 +1,7 @@
+import { join } from 'node:path';
+import { configFolderOf } from '../../sessions/config-folder';
+import { uninstallGuard } from '../../sessions/guard/install';
+import { KNOWN_FOLDERS_FILE, knownFolders } from './known-folders';
+
+// The editor runs this as `vscode:uninstall`, in plain Node, when it deletes the extension. An update does not run it.
+for (const folder of [configFolderOf(), ...knownFolders(join(__dirname, KNOWN_FOLDERS_FILE))]) uninstallGuard(folder);

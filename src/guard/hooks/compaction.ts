@@ -1,0 +1,41 @@
+import { type CompactionOutcome, hasExpired, requestSchema } from '../../core/guard/compaction';
+import { conversationFile, FORMAT, validated } from '../../core/guard/files';
+import { oneLine, stripEscapes } from '../../core/text';
+import type { Host } from './host';
+import { pathOf, readJson, writeFile } from './store';
+
+const failed = (reason: unknown): CompactionOutcome => ({
+  kind: 'failed',
+  reason: oneLine(stripEscapes(String(reason ?? '')), 300),
+});
+
+/** The client knows no size from a compaction until the next response, which is how success shows. */
+export async function compact(host: Host): Promise<CompactionOutcome> {
+  try {
+    const tokensBefore = (await host.usage()).context.tokens;
+    const { text } = await host.compact();
+    const { tokens } = (await host.usage()).context;
+    const shrank = tokensBefore !== undefined && (tokens ?? 0) < tokensBefore;
+    return shrank ? { kind: 'compacted', tokensBefore } : failed(text);
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+/** Serves a click on Compact in the editor, once the client is between turns. */
+export async function serveRequest(host: Host, sessionId: string): Promise<void> {
+  const name = conversationFile(sessionId, 'request');
+  if (!(await host.exists(pathOf(host, name)))) return;
+  const request = validated(requestSchema, await readJson(host, name));
+  if (!request) return;
+  const expired = hasExpired(request, Date.now());
+  if (!expired && (await host.info()).state?.status !== 'idle') return;
+  // This fails when the editor or another process took the request first.
+  await host.remove(pathOf(host, name));
+  const outcome = expired ? { kind: 'expired' } : await compact(host);
+  await writeFile(
+    host,
+    conversationFile(sessionId, 'result'),
+    JSON.stringify({ format: FORMAT, id: request.id, outcome }),
+  );
+}

@@ -1,0 +1,110 @@
+import { describeTooOld, isOlder, MIN_CLIENT } from '../../core/guard/versions';
+import { translator } from '../../core/text';
+import type { Events } from './client';
+import { serveRequest } from './compaction';
+import type { Watch } from './holds';
+import { type Host, within } from './host';
+import { Reporter, recordPlan } from './reporter';
+import { Session, type Surface } from './session';
+import { readPreferences, removeOldFiles } from './store';
+
+const TICK_MS = 1000;
+/** Well within the ten seconds that the client gives a hook. */
+const DEADLINE_MS = 4000;
+/** A conversation that is still here this long after it ended has been resumed. */
+const ENDING_MS = 3000;
+
+/** Runs `work` unless its last run is still going. */
+function oneAtATime(host: Host, work: () => Promise<unknown>): () => void {
+  let running = false;
+  return async () => {
+    if (running) return;
+    running = true;
+    await work().catch(host.debug);
+    running = false;
+  };
+}
+
+/** The guard in one client process. It does its reading between prompts, so that a prompt finds little left to do. */
+export class Guard {
+  private open: { session: Session; reporter: Reporter } | undefined;
+
+  private constructor(private readonly surface: Surface) {}
+
+  /** Gives nothing in a client that is too old. */
+  static async start(host: Host, isInteractive: boolean): Promise<Guard | undefined> {
+    const [{ version }, entrypoint, preferences] = await Promise.all([
+      host.version(),
+      host.entrypoint(),
+      readPreferences(host),
+    ]);
+    const surface = isInteractive ? 'terminal' : entrypoint === 'claude-vscode' ? 'panel' : 'headless';
+    if (isOlder(version, MIN_CLIENT)) {
+      if (surface !== 'headless') host.notice(describeTooOld(version, preferences?.t ?? translator()));
+      return undefined;
+    }
+    const guard = new Guard(surface);
+    const chores = [
+      () => guard.refresh(host),
+      async () => guard.open?.session.transcript?.readAll(host),
+      async () => surface !== 'headless' && serveRequest(host, await host.sessionId()),
+    ].map((chore) => oneAtATime(host, chore));
+    const tick = () => {
+      for (const chore of chores) chore();
+    };
+    tick();
+    host.every(TICK_MS, tick);
+    removeOldFiles(host).catch(host.debug);
+    return guard;
+  }
+
+  /** Runs one judgement where there is a user to ask. Whatever goes wrong, or takes too long, holds nothing. */
+  weigh<Found>(host: Host, signal: AbortSignal, judge: (watch: Watch) => Promise<Found | undefined>) {
+    if (this.surface === 'headless') return undefined;
+    return within(host, DEADLINE_MS, async () => {
+      const [{ session }, preferences] = await Promise.all([this.current(host), readPreferences(host)]);
+      if (!preferences) return undefined;
+      const watch = { host, session, preferences, signal };
+      const found = await judge(watch);
+      return found && { watch, found };
+    });
+  }
+
+  noteSent(host: Host): void {
+    this.open?.session.noteSent(host).catch(host.debug);
+  }
+
+  async measured(host: Host, { changed, rateLimits }: Events['session.measure'][0]): Promise<void> {
+    const { session } = await this.current(host);
+    // Without a new response these are old figures, and another conversation may have recorded newer ones.
+    if (changed.includes('cost') || changed.includes('rateLimits'))
+      await recordPlan(host, rateLimits).catch(host.debug);
+    if (changed.includes('context')) await session.noteSent(host);
+    await this.refresh(host, true);
+  }
+
+  async end(host: Host, sessionId: string): Promise<void> {
+    if (this.open?.session.id === sessionId) await this.open.reporter.end(host);
+  }
+
+  private async current(host: Host): Promise<{ session: Session; reporter: Reporter }> {
+    const id = await host.sessionId();
+    const isResumed = Date.now() - (this.open?.reporter.endedAt ?? Number.POSITIVE_INFINITY) > ENDING_MS;
+    if (this.open?.session.id !== id || isResumed) {
+      const session = new Session(id, this.surface);
+      this.open = { session, reporter: new Reporter(session) };
+    }
+    return this.open;
+  }
+
+  private async refresh(host: Host, turnEnded = false): Promise<void> {
+    const [{ session, reporter }, preferences, { state }] = await Promise.all([
+      this.current(host),
+      readPreferences(host),
+      host.info(),
+    ]);
+    const asks = this.surface !== 'headless' && preferences !== undefined;
+    const mayCount = turnEnded || state?.status !== 'busy';
+    await Promise.all([reporter.report(host, { asks, mayCount }), asks && session.readTranscript(host, preferences)]);
+  }
+}

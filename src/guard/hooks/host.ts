@@ -1,0 +1,59 @@
+import type { Client } from './client';
+
+/** The client's runtime has this; TypeScript's library for our target does not yet. */
+export const bytesOf = (base64: string): Uint8Array =>
+  (Uint8Array as unknown as { fromBase64(text: string): Uint8Array }).fromBase64(base64);
+
+/**
+ * Everything that the guard does outside itself. Claude Code loads a module only when each use of `$` is spelled out
+ * in a top-level function, so they all stand here.
+ */
+export function hostOf($: Client) {
+  return {
+    root: $.plugin.root,
+    after: (milliseconds: number, run: () => void) => $.clock.after(milliseconds, run),
+    every: (milliseconds: number, run: () => void) => $.clock.every(milliseconds, run),
+    entrypoint: () => $.env.get('CLAUDE_CODE_ENTRYPOINT'),
+    panelSettings: () => $.settings.read({ source: 'flag' }),
+    // `$.session.compact` is refused in the panel. The command works in both places.
+    compact: () => $.command.run({ command: 'compact' }),
+    ask: (question: string, options: string[], header: string) => $.ui.ask(question, { options, header }),
+    notice: (text: string) => $.ui.log(text),
+    debug: (error: unknown) => $.ui.log(String(error), { to: 'debug' }),
+    promptBox: () => $.prompt.read(),
+    fillPromptBox: (text: string) => $.prompt.fill({ text }),
+    media: (id: string, offset: number) => $.prompt.media({ id, offset }),
+    sessionId: () => $.session.id(),
+    model: () => $.session.model(),
+    version: () => $.session.version(),
+    info: () => $.session.info(),
+    usage: () => $.session.usage(),
+    // `summary` is worked out locally. The full breakdown would send requests.
+    usageByCategory: () => $.session.usage({ breakdown: 'summary' }),
+    read: (path: string) => $.fs.read(path),
+    readBytes: async (path: string, offset: number, length: number) =>
+      bytesOf((await $.fs.read(path, { as: 'bytes', offset, length })).base64),
+    write: (path: string, data: string | { base64: string }) => $.fs.write(path, data),
+    rename: (from: string, to: string) => $.fs.rename(from, to),
+    remove: (path: string) => $.fs.remove(path),
+    exists: (path: string) => $.fs.exists(path),
+    stat: (path: string) => $.fs.stat(path),
+    list: (path: string) => $.fs.list(path),
+  };
+}
+
+export type Host = ReturnType<typeof hostOf>;
+
+/** Gives nothing for work that fails or takes longer than `milliseconds`. That is how the guard fails open. */
+export function within<T>(host: Host, milliseconds: number, work: () => Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const result = work();
+    const timer = host.after(milliseconds, () => resolve(undefined));
+    result
+      .then(resolve, (error) => {
+        resolve(undefined);
+        host.debug(error);
+      })
+      .finally(() => timer.cancel());
+  });
+}

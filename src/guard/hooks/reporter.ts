@@ -1,0 +1,75 @@
+import { HEARTBEAT_MS, type LiveFacts } from '../../core/guard/facts';
+import { conversationFile, FORMAT, GUARD_FILES, isNewerFormat, validated } from '../../core/guard/files';
+import { planSchema, recordReadings } from '../../core/guard/plan';
+import { asTime } from '../../core/transcript/json';
+import type { Usage } from './client';
+import type { Host } from './host';
+import { reportedCache, type Session } from './session';
+import { readJson, writeFile } from './store';
+
+/** Keeps one conversation's facts file up to date. */
+export class Reporter {
+  private breakdown: Usage['context']['breakdown'];
+  private counted = { about: '', at: 0 };
+  private written = { text: '', at: 0 };
+  endedAt: number | undefined;
+  /** Writes keep their order, so that none lands after the one that says the conversation has ended. */
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly session: Session) {}
+
+  /** Writes only what has changed, and a heartbeat. Counting categories takes the client's time, so not in a turn. */
+  async report(host: Host, { asks, mayCount }: { asks: boolean; mayCount: boolean }): Promise<void> {
+    const [usage, chosen] = await Promise.all([host.usage(), this.session.chosen(host)]);
+    const now = Date.now();
+    const about = `${chosen.model} ${usage.context.tokens}`;
+    if (!this.counted.at || (mayCount && (about !== this.counted.about || now - this.counted.at > HEARTBEAT_MS))) {
+      this.counted = { about, at: now };
+      this.breakdown = (await host.usageByCategory()).context.breakdown;
+    }
+    const { breakdown } = this;
+    const facts = {
+      asks,
+      window: usage.context.window,
+      compactWindow: breakdown?.maxTokens,
+      compactAt: breakdown?.isAutoCompactEnabled === false ? null : breakdown?.autoCompactThreshold,
+      categories: breakdown?.categories.map(({ id, name, kind, tokens }) => ({ id, name, kind, tokens })) ?? [],
+      cache: reportedCache(usage),
+      switched: this.session.switchedIn(chosen),
+      onPlan: usage.rateLimits.length > 0 || (usage.promptCache ? false : undefined),
+    };
+    const text = JSON.stringify(facts);
+    if (this.endedAt || (text === this.written.text && Math.abs(now - this.written.at) < HEARTBEAT_MS)) return;
+    this.written = { text, at: now };
+    await this.write(host, facts);
+  }
+
+  end(host: Host): Promise<unknown> {
+    this.endedAt = Date.now();
+    return this.write(host, { asks: false, categories: [] });
+  }
+
+  private write(host: Host, known: Omit<LiveFacts, 'format' | 'writtenAt' | 'ended'>): Promise<unknown> {
+    const facts: LiveFacts = { format: FORMAT, writtenAt: Date.now(), ended: this.endedAt !== undefined, ...known };
+    const write = () => writeFile(host, conversationFile(this.session.id, 'facts'), JSON.stringify(facts));
+    this.writing = this.writing.then(write).catch(host.debug);
+    return this.writing;
+  }
+}
+
+/** Two clients can write at once. The reading that is lost then comes again with the next response. */
+export async function recordPlan(host: Host, limits: Usage['rateLimits']): Promise<void> {
+  if (!limits.length) return;
+  const json = await readJson(host, GUARD_FILES.plan);
+  if (isNewerFormat(json)) return;
+  const at = Date.now();
+  const known = validated(planSchema, json)?.readings ?? [];
+  const fresh = limits.map(({ kind, percentUsed, resetsAt }) => ({
+    at,
+    kind,
+    percentUsed,
+    resetsAt: asTime(resetsAt),
+  }));
+  const readings = recordReadings(known, fresh, at);
+  if (readings !== known) await writeFile(host, GUARD_FILES.plan, JSON.stringify({ format: FORMAT, readings }));
+}

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32, deflateSync } from 'node:zlib';
+import { factsSchema } from '../../../src/core/guard/facts';
+import { conversationFile } from '../../../src/core/guard/files';
+import { DEFAULT_SETTINGS, type GuardSettings } from '../../../src/core/guard/settings';
+import { guardFolder, readGuardFile } from '../../../src/sessions/guard/folder';
+import { installGuard } from '../../../src/sessions/guard/install';
+import { ROOT } from '../../support/build';
+import type { PanelClient } from '../../support/client-panel';
+import type { Scratch } from '../../support/scratch';
+import type { StandIn } from '../../support/stand-in';
+import { until } from '../../support/wait';
+
+export const PACKAGED = join(ROOT, 'dist', 'guard');
+/** A model whose cache an effort change breaks. Its 300k tokens cost $0.15 to read and $3.00 to write. */
+export const OPUS = { args: ['--model', 'claude-opus-5'] };
+export const LONG_TEXT = 'ERROR 2027-01-04 worker[17] retry failed: connection reset by peer\n'.repeat(4000);
+
+export const install = ({ config }: Scratch, settings: Partial<GuardSettings> = {}) =>
+  installGuard(config, PACKAGED, { ...DEFAULT_SETTINGS, ...settings }).folder;
+
+export const factsOf = ({ config }: Scratch, sessionId: string) =>
+  readGuardFile(config, conversationFile(sessionId, 'facts'), factsSchema);
+
+export function draftsOf({ config }: Scratch) {
+  const folder = join(guardFolder(config), 'data/drafts');
+  return existsSync(folder) ? readdirSync(folder).map((name) => readFileSync(join(folder, name))) : [];
+}
+
+/** The first two replies take a conversation from 20k tokens to 300k, and later ones read that from the cache. */
+export function scriptLarge(api: StandIn) {
+  api.script({ usage: { write1h: 20_000 } }, { blocks: ['Grown.'], usage: { read: 20_000, write1h: 280_000 } });
+  api.defaults.turn = { blocks: ['Answered.'], usage: { read: 300_000, write1h: 50 } };
+}
+
+export async function grow(panel: PanelClient) {
+  await panel.prompt('Hello');
+  await panel.prompt('Read the whole project');
+  return panel;
+}
+
+/** Moves a transcript two hours into the past, so that its cache has expired. */
+export function age(path: string) {
+  const earlier = (time: string) => new Date(Date.parse(time) - 7_200_000).toISOString();
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, earlier));
+}
+
+export async function question(panel: PanelClient) {
+  const request = await panel.permissionRequest();
+  const [{ question: text, options }] = request.input.questions;
+  return { ...request, text: text as string, labels: options.map(({ label }) => label) };
+}
+
+export const questionsAsked = (panel: PanelClient) =>
+  panel.messages.filter((message) => message.request?.subtype === 'can_use_tool').length;
+
+export const untilGuarded = (scratch: Scratch, sessionId: string) =>
+  until('the guard', () => factsOf(scratch, sessionId)?.asks);
+
+/** A whole PNG, all black, since the client decodes what it is given. */
+export function blackPng(width: number, height: number) {
+  const word = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+  const chunk = (type: string, data: Buffer) => {
+    const body = Buffer.concat([Buffer.from(type), data]);
+    return Buffer.concat([word(data.length), body, word(crc32(body))]);
+  };
+  return Buffer.concat([
+    Buffer.from('89504e470d0a1a0a', 'hex'),
+    chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.from([8, 0, 0, 0, 0])])),
+    chunk('IDAT', deflateSync(Buffer.alloc((width + 1) * height))),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+export const withImage = (text: string, png: Buffer) => [
+  { type: 'image', source: { type: 'base64', media_type: 'image/png', data: png.toString('base64') } },
+  { type: 'text', text },
+];
+
+/** The response headers from which the client learns a subscription's limits. */
+export const planHeaders = (fiveHour: number, week: number, resetsAt: number) => ({
+  'anthropic-ratelimit-unified-status': 'allowed',
+  'anthropic-ratelimit-unified-5h-utilization': String(fiveHour),
+  'anthropic-ratelimit-unified-5h-reset': String(resetsAt / 1000),
+  'anthropic-ratelimit-unified-7d-utilization': String(week),
+  'anthropic-ratelimit-unified-7d-reset': String(resetsAt / 1000 + 3 * 86_400),
+});
