@@ -15,6 +15,13 @@ const COMMANDS: Record<string, { usage: string; summary: string; load: () => Pro
     summary: 'Tokens and cost of all conversations. Dates are local and inclusive, such as 2027-01-04.',
     load: () => import('./report'),
   },
+  explain: {
+    usage:
+      '[FILE] [--compact-at TOKENS] [--clear-above TOKENS] [--keep N] [--cap-result CHARS] [--cap-response CHARS] [--json]',
+    summary:
+      'What fills the context, what each cache miss cost, and what would have saved money. Sizes may be like 200k.',
+    load: () => import('./explain'),
+  },
   backtest: {
     usage: 'PATH [--json]',
     summary: 'Checks the gauge against what the API counted, on a transcript or a folder of them.',

@@ -67,7 +67,7 @@ function oversizedResults(placed: Placed[], carrying: Carrying): Finding[] {
   return [...groupBy(cases, ({ piece, remedy }) => `${remedy} ${piece.group}`).values()].map((group) => ({
     kind: 'oversizedResults',
     tool: group[0].piece.group,
-    remedy: group[0].remedy,
+    action: group[0].remedy,
     ...factsOf(group, carrying),
   }));
 }

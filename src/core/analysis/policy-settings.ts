@@ -9,21 +9,23 @@ export const DEFAULT_POLICIES = {
   capOutput: { kind: 'capOutput', resultCharacters: 10_000 },
 } as const satisfies { [K in Policy['kind']]: Policy };
 
-/** What the client accepts as `autoCompactWindow`. */
-const WINDOWS = { least: 100_000, most: 1_000_000 };
+/** The least that the client accepts. */
+const LEAST = { window: 100_000, bashCharacters: 4000 };
 /** The client's own reckoning, by which it decides whether an MCP result is over its limit. */
 const CHARACTERS_PER_TOKEN = 4;
 
 export function settingsFor(policy: Policy): WhatIf['settings'] {
   if (policy.kind === 'compactAt') {
     const value = policy.tokens + COMPACT_BUFFER;
-    return value >= WINDOWS.least && value <= WINDOWS.most ? [{ name: 'autoCompactWindow', value }] : [];
+    return value >= LEAST.window ? [{ name: 'autoCompactWindow', value }] : [];
   }
   if (policy.kind === 'clearResults' || policy.resultCharacters === undefined) return [];
   const characters = policy.resultCharacters;
   const tokens = Math.round(characters / CHARACTERS_PER_TOKEN);
   return [
-    ...(characters < characterLimitOf('Bash') ? [{ name: 'bashOutputMaxChars', value: characters }] : []),
+    ...(characters < characterLimitOf('Bash')
+      ? [{ name: 'bashOutputMaxChars', value: Math.max(characters, LEAST.bashCharacters) }]
+      : []),
     ...(tokens < DEFAULT_CLIENT_LIMITS.mcpTokens ? [{ name: 'MAX_MCP_OUTPUT_TOKENS', value: tokens }] : []),
   ];
 }

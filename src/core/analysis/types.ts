@@ -120,7 +120,7 @@ export type Finding = FindingFacts &
     | { kind: 'avoidableMisses'; cause: Miss['cause'] }
     | { kind: 'highContext'; compactAt: number }
     | { kind: 'carriedImages'; requests: number }
-    | { kind: 'oversizedResults'; tool: string; remedy: ResultRemedy; path?: string }
+    | { kind: 'oversizedResults'; tool: string; action: ResultRemedy; path?: string }
     | { kind: 'repeatedReads'; path: string }
     | { kind: 'unbatchedCalls'; requests: number }
     | { kind: 'undelegatedReading' }

@@ -115,7 +115,7 @@ export function describeFinding(finding: Finding, t: Translate): { title: string
     case 'oversizedResults':
       return {
         title: t('Oversized {0} results: {1}, {2} tokens', oneLine(finding.tool), count, tokens),
-        remedy: remedyForResults(finding.remedy, t),
+        remedy: remedyForResults(finding.action, t),
       };
     case 'repeatedReads':
       return {

@@ -64,7 +64,8 @@ export class CacheTracker {
   typed(outcome: CommandOutcome): void {
     if (outcome.kind === 'model') {
       this.chosenEffort = outcome.effort ?? this.chosenEffort;
-      this.setup = { fast: false, ...this.setup, model: outcome.model, effort: this.chosenEffort };
+      const { model, fast = this.setup?.fast ?? false } = outcome;
+      this.setup = { ...this.setup, model, effort: this.chosenEffort, fast };
     } else if (outcome.kind === 'effort') {
       // `auto` is the model's own level, which is the one in use unless another was chosen.
       if (outcome.effort !== 'auto' || this.chosenEffort) this.change({ effort: outcome.effort });
@@ -76,8 +77,8 @@ export class CacheTracker {
     if (version !== this.setup?.version) this.change({ version });
   }
 
-  sending({ model, effort, shapeHash }: RequestEvent, time: number | undefined): void {
-    if (model) this.setup = { fast: false, ...this.setup, model: this.spellingOf(model), effort, shapeHash };
+  sending({ model, effort, fast = false, shapeHash }: RequestEvent, time: number | undefined): void {
+    if (model) this.setup = { ...this.setup, model: this.spellingOf(model), effort, fast, shapeHash };
     this.sendingSince = time;
   }
 

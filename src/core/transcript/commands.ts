@@ -20,15 +20,16 @@ export function readCommandOutcome(output: string): CommandOutcome | undefined {
   if (!output.startsWith(STDOUT)) return undefined;
   const text = stripEscapes(output.slice(STDOUT.length, STATED_WITHIN)).trimStart();
 
-  const label = /^Set model to (.{1,300})/.exec(text)?.[1];
-  const model = label && modelNamedIn(label);
-  if (model) return { kind: 'model', model, effort: /with `?(\w+)`? effort/.exec(label)?.[1] };
+  // Fast mode moves to a model that has it, and a model without it turns it off.
+  const speed = /^(?:\W{0,4}|Set model to .{1,300} · )Fast mode (ON|OFF)\b/.exec(text)?.[1];
+  const fast = speed ? speed === 'ON' : undefined;
+  const label = /^(?:Set model to|\W{0,4}Fast mode ON · model set to) (.{1,300})/.exec(text)?.[1];
+  const model = label && (/doesn't recognize the model "([^"]+)"/.exec(text)?.[1] ?? modelNamedIn(label));
+  if (model) return { kind: 'model', model, effort: /with `?(\w+)`? effort/.exec(label)?.[1], fast };
+  if (fast !== undefined) return { kind: 'fast', on: fast };
 
   const effort = /^(?:Set effort level to|Effort level set to) `?(\w+)/.exec(text)?.[1];
   if (effort) return { kind: 'effort', effort };
-
-  const fast = /^\W{0,4}Fast mode (ON|OFF)\b/.exec(text)?.[1];
-  if (fast) return { kind: 'fast', on: fast === 'ON' };
 
   const used = /Context Usage[\s\S]*?\d[km]? ?\/ ?(\d{1,7}(?:\.\d+)?)([km]?)(?: tokens)? \(\d+%\)/i.exec(text);
   const compactWindow = used && Math.round(Number(used[1]) * (SCALE[used[2]?.toLowerCase() ?? ''] ?? 1));

@@ -42,7 +42,7 @@ export interface UserEvent {
 
 /** What a slash command's output says that it did. */
 export type CommandOutcome =
-  | { kind: 'model'; model: string; effort?: string }
+  | { kind: 'model'; model: string; effort?: string; fast?: boolean }
   | { kind: 'effort'; effort: string }
   | { kind: 'fast'; on: boolean }
   | { kind: 'context'; compactWindow: number };
@@ -69,6 +69,7 @@ export interface RequestEvent {
   id: string;
   model?: string;
   effort?: string;
+  fast?: boolean;
   shapeHash?: string;
   /** The client asks the API to keep the thinking of earlier turns. */
   keepsThinking?: boolean;

@@ -110,6 +110,7 @@ function readRequest(json: JsonObject): TranscriptEvent {
     id: asText(json.id) ?? '',
     model: asText(params.model),
     effort: asText(asObject(params.output_config).effort),
+    fast: params.speed === 'fast' || undefined,
     shapeHash: asText(json.shapeHash),
     keepsThinking: asList(asObject(params.context_management).edits).some((edit) => asObject(edit).keep === 'all'),
     base: asText(json.base),
