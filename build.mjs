@@ -5,14 +5,19 @@ const common = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning'
 // jsonc-parser's CommonJS entry requires its parts at run time, which a bundle cannot follow.
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+// The SDK is large and seldom needed, so it is a bundle of its own, which the others load when they must.
+const withSdkApart = { alias: { '@anthropic-ai/sdk': './anthropic-sdk.js' }, external: ['./anthropic-sdk.js'] };
+
 const targets = [
   { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
   { ...node, entryPoints: { engine: 'src/sessions/engine.ts' } },
-  { ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  { ...node, ...withSdkApart, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...node, entryPoints: { 'scan-worker': 'src/sessions/history/scan-worker.ts' } },
   { ...node, entryPoints: { uninstall: 'src/extension/guard/uninstall.ts' } },
   // Not minified: it runs inside Claude Code, so people should be able to read it.
   { ...common, minify: false, format: 'esm', entryPoints: { 'guard/hooks/register': 'src/guard/hooks/register.ts' } },
+  { ...node, ...withSdkApart, entryPoints: { estimate: 'src/sessions/estimate/worker.ts' } },
+  { ...node, entryPoints: { 'anthropic-sdk': '@anthropic-ai/sdk' } },
 ];
 
 async function copyGuardFiles() {

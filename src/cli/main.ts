@@ -22,6 +22,12 @@ const COMMANDS: Record<string, { usage: string; summary: string; load: () => Pro
       'What fills the context, what each cache miss cost, and what would have saved money. Sizes may be like 200k.',
     load: () => import('./explain'),
   },
+  estimate: {
+    usage: '[FILE... or -] [--model ID] [--exact [--allow-billed]] [--json]',
+    summary:
+      'Tokens in files or folders, and the price to add them. --exact sends them to the API, with ANTHROPIC_API_KEY.',
+    load: () => import('./estimate'),
+  },
   backtest: {
     usage: 'PATH [--json]',
     summary: 'Checks the gauge against what the API counted, on a transcript or a folder of them.',

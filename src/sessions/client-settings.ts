@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { ClientSettings } from '../core/cost/limits';
+import { DEFAULT_CLIENT_LIMITS } from '../core/estimate/files/client-limits';
 import { asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
 import { readJsonFile } from './json-file';
 import { optionOf } from './processes';
@@ -15,7 +16,7 @@ function tokensIn(value: unknown): number | undefined {
 
 const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value));
 
-/** The few of Claude Code's own settings that bear on compaction. Nothing else in those files is kept. */
+/** The few of Claude Code's own settings that bear on compaction and tool output. Nothing else in those files is kept. */
 export function readClientSettings(configFolder: string, session: { cwd?: string; pid?: number }): ClientSettings {
   const { cwd, pid } = session;
   const projectFiles = cwd
@@ -31,6 +32,7 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
     const window = tokensIn(asObject(own).autoCompactWindow);
     return window ? [[id, window] as const] : [];
   });
+  const bashCharacters = asCount(settings.bashOutputMaxChars);
   return {
     environmentWindow: tokensIn(variable('CLAUDE_CODE_AUTO_COMPACT_WINDOW')),
     flagWindow: pid ? tokensIn(optionOf(pid, '--autocompact')) : undefined,
@@ -42,5 +44,11 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
       isOn(variable('DISABLE_COMPACT')),
     idleCompaction: typeof settings.idleCompaction === 'boolean' ? settings.idleCompaction : undefined,
     model: asText(settings.model),
+    outputLimits: {
+      ...DEFAULT_CLIENT_LIMITS,
+      toolCharacters: bashCharacters ? { Bash: bashCharacters } : {},
+      mcpTokens: tokensIn(variable('MAX_MCP_OUTPUT_TOKENS')) ?? DEFAULT_CLIENT_LIMITS.mcpTokens,
+      readTokens: tokensIn(variable('CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS')) ?? DEFAULT_CLIENT_LIMITS.readTokens,
+    },
   };
 }

@@ -1,4 +1,5 @@
 import type { ThreadState } from '../conversation/state';
+import type { ClientLimits } from '../estimate/files/client-limits';
 import type { Translate } from '../text';
 import { LONG_WINDOW, type ModelTable } from './models';
 
@@ -15,6 +16,7 @@ export interface ClientSettings {
   idleCompaction?: boolean;
   /** The `model` setting, which is where `[1m]` is usually chosen. */
   model?: string;
+  outputLimits?: ClientLimits;
 }
 
 export type LimitSource =

@@ -23,6 +23,8 @@ export const PREVIEW_FRAME_CHARACTERS = 240;
 export const READ_MAX_BYTES = 256 * 1024;
 /** Read takes a PDF whole up to `whole` pages, and a longer one in ranges of up to `range`. */
 export const READ_PDF_PAGES = { whole: 10, range: 20 };
+/** Read leaves out a notebook cell's outputs when their text and base64 come to more. */
+export const NOTEBOOK_OUTPUT_CHARACTERS = 10_000;
 
 /** Read caps itself. Saving its output to a file, for Read to open, would go in circles. */
 const EXEMPT_TOOL = 'Read';

@@ -1,0 +1,87 @@
+import { parseArgs } from 'node:util';
+import type { ModelTable } from '../core/cost/models';
+import { type Skipped, type Target, targetOf } from '../core/estimate/files/report';
+import { describeBilledOffer, describeInexact, describeProblem, describeSending } from '../core/estimate/files/words';
+import { oneLine } from '../core/text';
+import { readClientSettings } from '../sessions/client-settings';
+import { type Asker, accessFromEnvironment } from '../sessions/estimate/exact';
+import { type Input, readStream } from '../sessions/estimate/input';
+import { runEstimate } from '../sessions/estimate/run';
+import { readConversation } from '../sessions/reader';
+import { configFolder, loadModels, printJson, t } from './command';
+import { printEstimate, shortPath } from './estimate-table';
+import { activeSession } from './session';
+
+const OPTIONS = {
+  model: { type: 'string' },
+  exact: { type: 'boolean' },
+  'allow-billed': { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const;
+const MAX_NAMED = 3;
+
+const note = (text: string): void => void process.stderr.write(`${oneLine(text, 1000)}\n`);
+
+async function inputsOf(paths: string[]): Promise<Input[]> {
+  const isPiped = paths.length ? paths.includes('-') : !process.stdin.isTTY;
+  const piped = { path: '-', data: isPiped ? await readStream(process.stdin) : undefined };
+  if (!paths.length && !piped.data?.length) throw new Error('name a file or folder, or - for standard input');
+  return paths.length ? paths.map((path) => (path === '-' ? piped : { path })) : [piped];
+}
+
+function activeTarget(model: string | undefined, models: ModelTable): Target {
+  const session = activeSession();
+  const client = readClientSettings(configFolder(), { cwd: process.cwd(), ...session?.running });
+  try {
+    const state = session && readConversation(session.path, { models }).snapshot().main;
+    return targetOf({ model, client, state }, models);
+  } catch {
+    // A client that has just started has no transcript yet. The tokens do not need one.
+    return targetOf({ model, client }, models);
+  }
+}
+
+/** The flags are the consent. What they lead to is still said before it happens. */
+const askerFor = (allowsBilled: boolean): Asker => ({
+  progress: () => undefined,
+  maySend(sending) {
+    note(describeSending(sending, t));
+    return true;
+  },
+  mayBill(offer) {
+    note(`${describeBilledOffer(offer, t)} ${allowsBilled ? 'Sending it.' : 'Add --allow-billed to send it.'}`);
+    return allowsBilled;
+  },
+});
+
+/** One phrase for each reason. */
+function describeSkipped(skipped: Skipped[]): string[] {
+  return [...new Set(skipped.map(({ problem }) => problem))].map((problem) => {
+    const paths = skipped.filter((entry) => entry.problem === problem).map(({ path }) => shortPath(path));
+    const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '';
+    return `${paths.slice(0, MAX_NAMED).join(', ')}${more}: ${describeProblem(problem, t)}`;
+  });
+}
+
+export async function run(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  if (values['allow-billed'] && !values.exact) throw new Error('--allow-billed goes with --exact');
+  if (values.model === '') throw new Error("--model takes a model's id, such as claude-opus-5-6");
+  const inputs = await inputsOf(positionals);
+  const models = loadModels();
+  const target = activeTarget(values.model, models);
+  const access = values.exact ? accessFromEnvironment() : undefined;
+  const job = { inputs, target, modelOverrides: models.overrides, access };
+  const result = await runEstimate(job, askerFor(Boolean(values['allow-billed'])));
+
+  const { rows, skipped, failure } = result;
+  const refused = skipped.filter(({ named }) => named);
+  if (rows.length || !refused.length) {
+    if (values.json) printJson(rows.map((row) => ({ ...row, model: target.model })));
+    else printEstimate(result);
+    if (!models.get(target.model).window) note(`${target.model} is not a known model: the newer tokenizer is assumed.`);
+    if (failure) note(describeInexact(failure, result, t));
+  }
+  for (const reason of describeSkipped(skipped.filter(({ named }) => !named))) note(`Skipped ${reason}.`);
+  if (refused.length) throw new Error(describeSkipped(refused).join('; '));
+}

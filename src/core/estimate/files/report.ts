@@ -1,0 +1,103 @@
+import type { ThreadState } from '../../conversation/state';
+import { type ClientSettings, limitsOf } from '../../cost/limits';
+import { CURRENT_MODELS, type ModelTable } from '../../cost/models';
+import { type Pricing, quote, withSetup } from '../../cost/quote';
+import { DEFAULT_CLIENT_LIMITS } from './client-limits';
+import type { Problem } from './content';
+import { type Count, type Cut, cutsOf, sumOf } from './count';
+
+/** The client's own choice when nothing names a model. */
+const DEFAULT_MODEL = 'claude-opus-5-6';
+
+/** What the inputs would be added to. */
+export interface Target {
+  model: string;
+  client: ClientSettings;
+  /** The active conversation on `model`, if there is one. */
+  state?: ThreadState;
+}
+
+/** The amounts are `null` without a conversation, or when the model's price is unknown. */
+export interface Addition {
+  tokens: number;
+  upper: number;
+  exact: boolean;
+  /** On top of the next request's price. */
+  addUsd: number | null;
+  perRequestUsd: number | null;
+}
+
+export interface Row extends Addition, Pick<Count, 'path' | 'kind' | 'pages'> {
+  limits: Cut[];
+}
+
+export interface Skipped {
+  path: string;
+  problem: Problem;
+  /** Asked for by name, rather than found in a folder. */
+  named: boolean;
+}
+
+export interface Report {
+  modelName: string;
+  hasSession: boolean;
+  rows: Row[];
+  total: Addition & { inputs: number; cut: number };
+  /** By the upper bounds. */
+  overflow?: { limit: 'window' | 'compaction'; tokens: number };
+  skipped: Skipped[];
+}
+
+/** A family's name, as `/model` takes it, means its current model. */
+const modelNamed = (name: string, models: ModelTable): string =>
+  CURRENT_MODELS.find((id) => id.split('-')[1] === models.get(name).key) ?? name;
+
+/** The model is the one asked for, else the conversation's, else the one in Claude Code's settings. */
+export function targetOf(
+  { model: asked, client, state }: Partial<Target> & Pick<Target, 'client'>,
+  models: ModelTable,
+): Target {
+  const configured = client.model && modelNamed(client.model, models);
+  const fallback = configured && models.get(configured).window ? configured : DEFAULT_MODEL;
+  const model = modelNamed(asked ?? state?.setup?.model ?? fallback, models);
+  return { model, client, state: state && withSetup(state, { model }, models) };
+}
+
+/** Quoted together, since the price of two inputs is not always the sum of theirs. */
+function additionOf(counts: Count[], { state }: Target, pricing: Pricing): Addition {
+  const sum = (field: 'tokens' | 'upper' | 'images' | 'imageBytes') => sumOf(counts, (count) => count[field]);
+  const paste = { kind: 'paste', tokens: sum('tokens'), images: sum('images'), imageBytes: sum('imageBytes') } as const;
+  const price = state && quote(state, paste, pricing);
+  return {
+    tokens: paste.tokens,
+    upper: sum('upper'),
+    exact: counts.every(({ exact }) => exact),
+    addUsd: price?.extraUsd ?? null,
+    perRequestUsd: price?.perRequestUsd ?? null,
+  };
+}
+
+function overflowOf(upper: number, { model, client, state }: Target, models: ModelTable): Report['overflow'] {
+  const { window, compactAt } = state ? limitsOf(state, client, models) : { window: models.get(model).window };
+  const after = upper + (state?.context.upper ?? 0);
+  if (window && after > window) return { limit: 'window', tokens: window };
+  return compactAt && after > compactAt ? { limit: 'compaction', tokens: compactAt } : undefined;
+}
+
+export function reportOf(counts: Count[], skipped: Skipped[], target: Target, pricing: Pricing): Report {
+  const limits = target.client.outputLimits ?? DEFAULT_CLIENT_LIMITS;
+  const rows = counts.map((count): Row => {
+    const { path, kind, pages } = count;
+    return { path, ...additionOf([count], target, pricing), kind, pages, limits: cutsOf(count, limits) };
+  });
+  const cut = rows.filter((row) => row.limits.length).length;
+  const total = { ...additionOf(counts, target, pricing), inputs: rows.length, cut };
+  return {
+    modelName: pricing.models.get(target.model).name,
+    hasSession: Boolean(target.state),
+    rows,
+    total,
+    overflow: overflowOf(total.upper, target, pricing.models),
+    skipped,
+  };
+}
