@@ -10,6 +10,7 @@ const withSdkApart = { alias: { '@anthropic-ai/sdk': './anthropic-sdk.js' }, ext
 
 const targets = [
   { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
+  { ...node, entryPoints: { 'habits-worker': 'src/sessions/advice/habits-worker.ts' } },
   { ...node, entryPoints: { engine: 'src/sessions/engine.ts' } },
   { ...node, ...withSdkApart, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
   { ...node, entryPoints: { 'scan-worker': 'src/sessions/history/scan-worker.ts' } },

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { Advisor } from './advice/advisor';
 import { Gauge } from './gauge';
 import { pickSession } from './session-picker';
 import { Settings } from './settings';
@@ -11,6 +12,7 @@ export interface App {
   settings: Settings;
   gauge: Gauge;
   statusItem: StatusItem;
+  advisor: Advisor;
 }
 
 export function createApp(context: vscode.ExtensionContext): App {
@@ -18,8 +20,10 @@ export function createApp(context: vscode.ExtensionContext): App {
   const settings = new Settings(log);
   const gauge = new Gauge(context, settings, log);
   const statusItem = new StatusItem(gauge);
+  const advisor = new Advisor(context, gauge, settings, log);
   const { registerCommand, executeCommand } = vscode.commands;
   context.subscriptions.push(
+    advisor,
     statusItem,
     gauge,
     settings,
@@ -30,5 +34,5 @@ export function createApp(context: vscode.ExtensionContext): App {
       executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`),
     ),
   );
-  return { context, log, settings, gauge, statusItem };
+  return { context, log, settings, gauge, statusItem, advisor };
 }

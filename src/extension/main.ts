@@ -1,9 +1,10 @@
 import type * as vscode from 'vscode';
+import { registerAdvice } from './advice/register';
 import { type App, createApp } from './app';
 import { registerEstimate } from './estimate/register';
 import { registerGuard } from './guard/register';
 
-const FEATURES: ((app: App) => vscode.Disposable)[] = [registerEstimate, registerGuard];
+const FEATURES: ((app: App) => vscode.Disposable)[] = [registerAdvice, registerEstimate, registerGuard];
 
 export function activate(context: vscode.ExtensionContext): void {
   const app = createApp(context);

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
+import { ADVICE_KINDS } from '../core/advice/advice';
 import { describeIssue, modelOverridesSchema } from '../core/cost/model-schema';
 import { settingsSchema } from '../core/guard/settings';
 import { notificationText } from './safe-text';
@@ -11,6 +12,8 @@ const SECTION = 'contextGauge';
 const SCHEMAS = {
   configFolder: v.pipe(v.string(), v.trim(), v.regex(/^($|~$|~?[\\/]|[a-z]:[\\/])/i, 'Expected an absolute path')),
   models: modelOverridesSchema,
+  warnAboveUsd: v.pipe(v.number(), v.minValue(0)),
+  mutedWarnings: v.array(v.picklist(ADVICE_KINDS)),
   guardWaitSeconds: settingsSchema.entries.waitSeconds,
 };
 

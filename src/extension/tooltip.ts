@@ -9,6 +9,7 @@ const { t } = vscode.l10n;
 
 const MENU: [command: string, icon: string, label: () => string][] = [
   ['contextGauge.openDashboard', 'graph', () => t('Dashboard')],
+  ['contextGauge.showAdvice', 'lightbulb', () => t('Advice')],
   ['contextGauge.pickSession', 'list-selection', () => t('Conversations')],
   ['contextGauge.openSettings', 'gear', () => t('Settings')],
   ['contextGauge.showLog', 'output', () => t('Log')],

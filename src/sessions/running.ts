@@ -13,6 +13,7 @@ export interface RunningClient {
   sessionId: string;
   cwd: string;
   entrypoint?: string;
+  version?: string;
   status?: string;
   promptedAt?: number;
 }
@@ -32,7 +33,16 @@ export function readRunningClient(configFolder: string, pid: number): RunningCli
   const lineage = lineages.get(identity) ?? lineageOf(pid);
   lineages.set(identity, lineage);
   const promptedAt = typeof json.promptedAt === 'number' ? json.promptedAt : asTime(json.promptedAt);
-  return { pid, lineage, sessionId, cwd, entrypoint: asText(json.entrypoint), status: asText(json.status), promptedAt };
+  return {
+    pid,
+    lineage,
+    sessionId,
+    cwd,
+    entrypoint: asText(json.entrypoint),
+    version: asText(json.version),
+    status: asText(json.status),
+    promptedAt,
+  };
 }
 
 /** Files left by a client that crashed are passed over. */

@@ -61,6 +61,9 @@ function isNews(advice: Advice, told: Told[], { now, guarded }: Listener): boole
   return !warnings || !(guarded || told.some((entry) => warnings.includes(entry.kind) && isRecent(entry)));
 }
 
+/** Whether it can wait for another notification to go. The rest is lost with the user's next send, or the cache. */
+export const canWait = ({ kind }: Advice): boolean => !['switch', 'paste', 'cold', 'expiring'].includes(kind);
+
 /** Picks at most one notification from the standing advice. */
 export function decide(standing: Advice[], told: Told[], listener: Listener): Decision {
   const { now, tokens, watchingSince, muted, guarded } = listener;

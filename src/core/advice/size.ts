@@ -8,7 +8,7 @@ const NEAR = { share: 0.05, requests: 5, shareWhenFast: 0.2 };
 const HUGE_TOKENS = 400_000;
 const HUGE_REQUESTS_LEFT = 50;
 /** A summary loses detail, and nearly every conversation soon reaches a size at which one would save a little. */
-const PAYBACK_TOKENS = { show: 100_000, notify: 200_000 };
+export const PAYBACK_TOKENS = { show: 100_000, notify: 200_000 };
 
 function roomOf({ state, client, pricing, tokens }: Scene) {
   const { compactAt, window } = limitsOf(state, client, pricing.models);

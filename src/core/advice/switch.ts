@@ -16,7 +16,9 @@ interface Change {
 
 function changeOf(from: CacheEntry, { model, effort, fast }: Setup, models: ModelTable): Change | undefined {
   if (models.get(model).key !== models.get(from.model).key) {
-    const undo = commandFor('model', from.model);
+    // A response never shows `[1m]`, and going back without it would overflow the standard window.
+    const neededLong = from.tokens > (models.get(from.model).window ?? Number.POSITIVE_INFINITY);
+    const undo = commandFor('model', neededLong ? `${from.model}[1m]` : from.model);
     return { change: 'model', to: models.get(model).name, action: { kind: 'switchModel', model }, undo };
   }
   if (fast && !from.fast) return { change: 'fast', to: '', action: { kind: 'fastMode' }, undo: '/fast off' };

@@ -19,25 +19,37 @@ interface Line {
  * counts only if its writer had seen all before it. So of two windows that decide at once, one wins, with no lock.
  */
 export class ToldLog {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly onError: (error: unknown) => void,
+  ) {}
 
   read(sessionId: string): Told[] {
     return this.acceptedLines(sessionId).flatMap(({ told }) => told);
   }
 
-  /** Adds to the `seen` entries that `read` gave. False when another window has added some since. */
-  claim(sessionId: string, seen: Told[], told: Told[]): boolean {
-    const line: Line = { id: randomUUID(), after: seen.length, told };
-    mkdirSync(this.folder, { recursive: true });
-    // The newline goes first, so that a line cut short by a crash spoils only itself.
-    appendFileSync(this.pathOf(sessionId), `\n${JSON.stringify(line)}`);
-    return this.acceptedLines(sessionId).some(({ id }) => id === line.id);
+  /** Adds to the `seen` entries, and gives all of them as they are now. It is lost to a window that was first. */
+  claim(sessionId: string, seen: Told[], added: Told[]): { won: boolean; told: Told[] } {
+    const line: Line = { id: randomUUID(), after: seen.length, told: added };
+    try {
+      mkdirSync(this.folder, { recursive: true });
+      // The newline goes first, so that a line cut short by a crash spoils only itself.
+      appendFileSync(this.pathOf(sessionId), `\n${JSON.stringify(line)}`);
+      this.removeOld();
+    } catch (error) {
+      this.onError(error);
+    }
+    const lines = this.acceptedLines(sessionId);
+    const told = lines.flatMap((accepted) => accepted.told);
+    // A log that cannot be kept must not silence the warnings.
+    if (told.length <= seen.length) return { won: true, told: [...seen, ...added] };
+    return { won: lines.some(({ id }) => id === line.id), told };
   }
 
-  removeOld(now: number): void {
+  private removeOld(): void {
     for (const path of namesIn(this.folder).map((name) => join(this.folder, name))) {
-      const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? now;
-      if (now - changedAt > KEPT_MS) rmSync(path, { force: true });
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (stats && Date.now() - stats.mtimeMs > KEPT_MS) rmSync(path, { force: true });
     }
   }
 
@@ -46,23 +58,20 @@ export class ToldLog {
   }
 
   private acceptedLines(sessionId: string): Line[] {
-    const path = this.pathOf(sessionId);
-    if (!statSync(path, { throwIfNoEntry: false })) return [];
+    const text = attempt(() => readFileSync(this.pathOf(sessionId), 'utf8')) ?? '';
     let count = 0;
-    return readFileSync(path, 'utf8')
-      .split('\n')
-      .flatMap((text) => {
-        const line = parse(text);
-        if (line?.after !== count || !Array.isArray(line.told)) return [];
-        count += line.told.length;
-        return [line];
-      });
+    return text.split('\n').flatMap((json) => {
+      const line = attempt((): Line => JSON.parse(json));
+      if (line?.after !== count || !Array.isArray(line.told)) return [];
+      count += line.told.length;
+      return [line];
+    });
   }
 }
 
-function parse(text: string): Line | undefined {
+function attempt<T>(read: () => T): T | undefined {
   try {
-    return JSON.parse(text);
+    return read();
   } catch {
     return undefined;
   }

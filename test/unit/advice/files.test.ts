@@ -11,24 +11,31 @@ import { until } from '../../support/wait';
 const told = (kind) => [{ kind, facts: '', tokens: 1, at: 1 }];
 
 test('of two windows that decide at once, one may speak', ({ scratch }) => {
-  const [first, second] = [0, 1].map(() => new ToldLog(join(scratch.root, 'told')));
-  expect([first.claim('s', [], told('cold')), second.claim('s', [], told('cold'))]).toEqual([true, false]);
-  expect(second.claim('s', second.read('s'), told('miss'))).toBe(true);
+  const [first, second] = [0, 1].map(() => new ToldLog(join(scratch.root, 'told'), expect.unreachable));
+  expect(first.claim('s', [], told('cold')).won).toBe(true);
+  expect(second.claim('s', [], told('paste'))).toEqual({ won: false, told: told('cold') });
+  expect(second.claim('s', told('cold'), told('miss')).won).toBe(true);
   expect(first.read('s')).toEqual([...told('cold'), ...told('miss')]);
 });
 
 test('the log survives a cut line and a strange id, and old ones are removed', ({ scratch }) => {
   const folder = scratch.folder('told');
-  const log = new ToldLog(folder);
+  const log = new ToldLog(folder, expect.unreachable);
   log.claim('../s', [], told('cold'));
   const file = join(folder, readdirSync(folder)[0]);
   appendFileSync(file, '\nnull\n{"id":"x","after":1,"to');
-  expect(log.claim('../s', log.read('../s'), told('miss'))).toBe(true);
-  log.removeOld(Date.now());
+  log.claim('../s', told('cold'), told('miss'));
   expect(log.read('../s')).toHaveLength(2);
   utimesSync(file, 1, 1);
-  log.removeOld(Date.now());
-  expect(readdirSync(folder)).toEqual([]);
+  log.claim('other', [], told('cold'));
+  expect(readdirSync(folder)).toEqual(['other.jsonl']);
+});
+
+test('a log that cannot be written silences nothing', ({ scratch }) => {
+  const onError = vi.fn();
+  const log = new ToldLog(scratch.write('a-file', ''), onError);
+  expect(log.claim('s', told('cold'), told('miss'))).toEqual({ won: true, told: [...told('cold'), ...told('miss')] });
+  expect(onError).toHaveBeenCalledOnce();
 });
 
 test('a paste is seen in a folder that did not exist, also after the folder was removed', async ({ scratch }) => {

@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import type { Advice, Situation } from '../../core/advice/advice';
+import { adviceFor, nextChangeAt } from '../../core/advice/advise';
+import { PastedImages, pasteFolderOf } from '../../sessions/advice/pasted-images';
+import type { Followed } from '../../sessions/follower';
+import type { Gauge } from '../gauge';
+import type { Settings } from '../settings';
+import { LearnedHabits } from './habits';
+import { Presence } from './presence';
+
+/** Some advice holds a countdown. */
+const COUNTDOWN_MS = 20_000;
+/** Timers stand still while the machine sleeps, and overflow past 24 days. */
+const LONGEST_WAIT_MS = 3_600_000;
+
+/** Keeps the advice that stands for the followed conversation. The status bar, notifications and dashboard read it. */
+export class Advisor implements vscode.Disposable {
+  /** Most pressing first. Put it into words with `describeAdvice`, and act on it with `takeOffer`. */
+  standing: Advice[] = [];
+  /** The conversation that it is for. */
+  about: Followed | undefined;
+  readonly watchingSince = Date.now();
+  readonly presence: Presence;
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires each time that the advice has been worked out again, also to the same result. */
+  readonly onDidChange = this.changed.event;
+  private readonly habits: LearnedHabits;
+  private readonly subscriptions: vscode.Disposable;
+  private pasted: PastedImages | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly gauge: Gauge,
+    private readonly settings: Settings,
+    log: vscode.LogOutputChannel,
+  ) {
+    const refresh = () => this.refresh();
+    this.presence = new Presence(gauge, refresh);
+    this.habits = new LearnedHabits(context, log, refresh);
+    this.subscriptions = vscode.Disposable.from(
+      this.changed,
+      this.presence,
+      this.habits,
+      gauge.onDidChange(refresh),
+      settings.onDidChange(refresh),
+      vscode.window.onDidChangeWindowState(refresh),
+    );
+  }
+
+  refresh(): void {
+    const { followed } = this.gauge;
+    clearTimeout(this.timer);
+    this.presence.observe(followed);
+    this.watchPastes(followed);
+    this.about = followed?.complete ? followed : undefined;
+    const situation = this.about && this.situationOf(this.about);
+    this.standing = situation ? adviceFor(situation) : [];
+    if (situation) this.wakeAtNextChange(situation);
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.pasted?.dispose();
+    this.subscriptions.dispose();
+  }
+
+  private situationOf(followed: Followed): Situation {
+    return {
+      snapshot: followed.snapshot,
+      client: followed.client,
+      pricing: this.gauge.pricing(),
+      thresholdUsd: this.settings.values.warnAboveUsd,
+      habits: this.habits.beside(followed, this.gauge.configFolder),
+      pasted: this.presence.hasEnded ? [] : this.pasted?.images,
+      presentAt: this.presence.presentAt,
+      busy: followed.running?.status === 'busy',
+    };
+  }
+
+  private wakeAtNextChange(situation: Situation): void {
+    const at = nextChangeAt(situation);
+    if (at === undefined) return;
+    const countsDown = this.standing.some(({ kind }) => kind === 'switch' || kind === 'expiring');
+    const wait = Math.min(at - situation.pricing.now, countsDown ? COUNTDOWN_MS : LONGEST_WAIT_MS);
+    this.timer = setTimeout(() => this.refresh(), wait);
+  }
+
+  private watchPastes(followed: Followed | undefined): void {
+    const folder = followed && pasteFolderOf(followed.path);
+    if (folder === this.pasted?.folder) return;
+    this.pasted?.dispose();
+    this.pasted = folder ? new PastedImages(folder, this.watchingSince, () => this.refresh()) : undefined;
+  }
+}

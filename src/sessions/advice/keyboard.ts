@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { readJsonFile } from '../json-file';
+import { type RunningClient, readRunningClient } from '../running';
+
+/** Why keys must not be sent to a client. */
+export type Obstacle = 'gone' | 'busy' | 'asking' | 'covered' | 'unknown';
+
+const STASH = '\x13';
+const bracketed = (text: string): string => `\x1b[200~${text}\x1b[201~`;
+/** The client hands an editor a file in its own temporary folder. */
+const CLIENT_FILE = /\/claude(?:-host)?-\d+\/\S+\.(?:md|txt)\b/;
+
+/** `shell` is an idle client with a background command. */
+export function statusObstacle(client: RunningClient | undefined, sessionId: string): Obstacle | undefined {
+  if (client?.sessionId !== sessionId) return 'gone';
+  if (client.status === 'idle' || client.status === 'shell') return undefined;
+  return client.status === 'busy' ? 'busy' : client.status === 'waiting' ? 'asking' : 'unknown';
+}
+
+/** A client still says `idle` when it is suspended, has opened an editor, or sits inside tmux. */
+async function terminalObstacle(pid: number, shellPid: number): Promise<Obstacle | undefined> {
+  if (process.platform === 'win32') return undefined;
+  const options = { timeout: 5000, maxBuffer: 2 ** 26 };
+  const listing = await promisify(execFile)('ps', ['-Aww', '-o', 'pid=,stat=,tty=,args='], options).catch(() => {});
+  if (!listing) return 'unknown';
+  const processes = [...listing.stdout.matchAll(/^ *(\d+) +(\S+) +(\S+) +(.*)$/gm)].map(
+    ([, id, state = '', tty, args = '']) => ({ pid: Number(id), state, tty, args }),
+  );
+  const shell = processes.find((candidate) => candidate.pid === shellPid);
+  const inFront = processes.filter(({ tty, state }) => tty === shell?.tty && state.includes('+') && state[0] !== 'T');
+  const isEditing = inFront.some((other) => other.pid !== pid && CLIENT_FILE.test(other.args));
+  return inFront.some((candidate) => candidate.pid === pid) && !isEditing ? undefined : 'covered';
+}
+
+/**
+ * The keys that put `command` alone into a client's prompt without sending it, as things stand at this moment.
+ * Ctrl+S stashes a draft, images included, which the client restores after the command. A bracketed paste is text
+ * in every mode, where typed letters could be shortcuts.
+ */
+export async function keysFor(
+  command: string,
+  target: { configFolder: string; sessionId: string; pid: number; shellPid: number },
+): Promise<{ keys: string } | { obstacle: Obstacle }> {
+  const { configFolder, sessionId, pid, shellPid } = target;
+  const covered = await terminalObstacle(pid, shellPid);
+  const client = readRunningClient(configFolder, pid);
+  const isRebound = /ctrl\+s\b|control\+s\b/i.test(
+    JSON.stringify(readJsonFile(join(configFolder, 'keybindings.json'))),
+  );
+  const obstacle = statusObstacle(client, sessionId) ?? covered ?? (isRebound ? 'unknown' : undefined);
+  if (obstacle) return { obstacle };
+  // To a program that does not know the key, Ctrl+S freezes the terminal.
+  return { keys: client?.version ? STASH + bracketed(command) : command };
+}
