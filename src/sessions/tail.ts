@@ -86,12 +86,14 @@ export class Tail {
   }
 
   private tryUnendedLine(): void {
+    // A long line arrives in many appends, and joining its pieces at each of them would take quadratic time.
+    if (this.givenEarly === undefined && !this.fingerprint.toString('latin1').trimEnd().endsWith('}')) return;
     const text = decoder.decode(this.splitter.rest()).trim();
     if (this.givenEarly !== undefined) {
       this.retracted ||= text !== this.givenEarly;
       return;
     }
-    const record = text.endsWith('}') ? parseLine(text) : undefined;
+    const record = parseLine(text);
     if (!record) return;
     this.givenEarly = text;
     this.sink(record, this.line + 1);

@@ -14,6 +14,7 @@ import {
   jsonOf,
   leavesOf,
 } from './json';
+import { isTooIntricate } from './line-limits';
 import { inputOf, readCall } from './usage';
 
 const OTHER: TranscriptEvent = { kind: 'other' };
@@ -200,8 +201,9 @@ export function readRecord(json: JsonObject): TranscriptRecord {
   };
 }
 
-/** The record on a line, or nothing when the line is not a JSON object. */
+/** The record on a line, or nothing when the line is not a JSON object or is past the limits. */
 export function parseLine(line: string): TranscriptRecord | undefined {
+  if (isTooIntricate(line)) return undefined;
   let json: unknown;
   try {
     json = JSON.parse(line);
