@@ -19,6 +19,9 @@ const targets = [
   { ...common, minify: false, format: 'esm', entryPoints: { 'guard/hooks/register': 'src/guard/hooks/register.ts' } },
   { ...node, ...withSdkApart, entryPoints: { estimate: 'src/sessions/estimate/worker.ts' } },
   { ...node, entryPoints: { 'anthropic-sdk': '@anthropic-ai/sdk' } },
+  { ...node, entryPoints: { 'dashboard-worker': 'src/sessions/dashboard/worker.ts' } },
+  { ...common, entryPoints: { webview: 'src/webview/main.tsx' } },
+  { ...common, entryPoints: { webview: 'media/dashboard.css' } },
 ];
 
 async function copyGuardFiles() {

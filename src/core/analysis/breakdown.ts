@@ -11,7 +11,7 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const SOURCES = ['main', 'subagent', 'compaction'] as const;
 
-function totalsOf(calls: Call[], models: ModelTable): Totals {
+export function totalsOf(calls: Call[], models: ModelTable): Totals {
   const tally = new Tally();
   for (const call of calls) tally.add(call, priceCall(call, models));
   return tally.totals();

@@ -1,0 +1,16 @@
+import { sumOf } from '../analysis/groups';
+import type { ThreadState } from '../conversation/state';
+import type { Tokenizer } from '../cost/models';
+import { imageTokens } from '../estimate/images';
+import { estimateText } from '../estimate/measure';
+import type { Paste } from './page-messages';
+import type { PasteSize } from './paste-quote';
+
+export function sizePaste({ text, images }: Paste, learnt: ThreadState['learnt']): PasteSize {
+  const on = (tokenizer: Tokenizer) => {
+    const pictured = sumOf(images, (size) => imageTokens(size, tokenizer));
+    const { tokens, upper } = text ? estimateText(text, tokenizer, undefined, learnt) : { tokens: 0, upper: 0 };
+    return { tokens: tokens + pictured, upper: upper + pictured };
+  };
+  return { old: on('old'), new: on('new'), images: images.length, imageBytes: sumOf(images, ({ bytes }) => bytes) };
+}

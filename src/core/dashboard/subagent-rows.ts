@@ -1,0 +1,26 @@
+import type { Conversation } from '../conversation/conversation';
+import type { Snapshot } from '../conversation/state';
+import { cacheOutlook } from '../cost/cache';
+import { type Pricing, quote } from '../cost/quote';
+import { oneLine } from '../text';
+import type { SubagentRow } from './host-messages';
+
+export function subagentRowsOf(conversation: Conversation, snapshot: Snapshot, pricing: Pricing): SubagentRow[] {
+  const { models, now } = pricing;
+  return snapshot.subagents.map((subagent) => {
+    const { id, label, setup, context, requests, usd } = subagent;
+    const history = conversation.subagents.get(id)?.thread.requests ?? [];
+    const task = history[0]?.step?.added.find((item) => item.kind === 'prompt')?.label;
+    return {
+      id,
+      label: oneLine(label || task || id, 120),
+      modelName: setup && oneLine(models.get(setup.model).name),
+      line: history.at(-1)?.line,
+      tokens: context.tokens,
+      requests,
+      usd,
+      cache: cacheOutlook(subagent, now, models),
+      wakeUsd: quote(snapshot.main, { kind: 'wakeSubagent', subagent }, pricing).usd,
+    };
+  });
+}

@@ -1,0 +1,138 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { HostMessage } from '../../core/dashboard/host-messages';
+import { pageHtml } from '../../core/dashboard/html';
+import { type PageMessage, readPageMessage } from '../../core/dashboard/page-messages';
+import type { View } from '../../core/dashboard/views';
+import type { App } from '../app';
+import { copy, notePercent, openFile, saveExport, warn } from './actions';
+import { besideOptions, type RecordDocuments } from './records';
+import { Supply, type Wishes } from './supply';
+
+const { t } = vscode.l10n;
+
+/** The host's side of one dashboard, in an editor tab or in the sidebar. It ends with its frame. */
+export class Page {
+  private readonly wishes: Wishes = {};
+  private readonly webview: vscode.Webview;
+  private readonly isInEditor: boolean;
+  private supply: Supply | undefined;
+  private isReady = false;
+  private firstView: View | undefined;
+
+  constructor(
+    private readonly app: App,
+    private readonly frame: vscode.WebviewPanel | vscode.WebviewView,
+    private readonly records: RecordDocuments,
+  ) {
+    const { webview } = frame;
+    const folder = vscode.Uri.joinPath(app.context.extensionUri, 'dist');
+    const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
+    this.webview = webview;
+    this.isInEditor = 'viewColumn' in frame;
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+    webview.html = pageHtml({
+      place: this.isInEditor ? 'editor' : 'sidebar',
+      language: vscode.env.language,
+      bundle: vscode.l10n.bundle,
+      source: webview.cspSource,
+      script: address('webview.js'),
+      style: address('webview.css'),
+      nonce: randomUUID(),
+    });
+    const onVisibility = () => this.supplyWhileVisible();
+    const subscriptions = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message) => this.receive(message)),
+      'viewColumn' in frame ? frame.onDidChangeViewState(onVisibility) : frame.onDidChangeVisibility(onVisibility),
+      frame.onDidDispose(() => {
+        this.stop();
+        subscriptions.dispose();
+      }),
+    );
+  }
+
+  /** Leaves a past conversation, if one is on show. */
+  showFollowed(view?: View): void {
+    this.wishes.pastPath = undefined;
+    this.supply?.sync();
+    if (!this.isReady) this.firstView = view;
+    else if (view) this.post({ type: 'navigate', view });
+  }
+
+  private post(message: HostMessage): void {
+    void this.webview.postMessage(message);
+  }
+
+  private supplyWhileVisible(): void {
+    if (!this.frame.visible) this.stop();
+    else if (this.isReady) this.supply ??= new Supply(this.app, this.wishes, (message) => this.post(message));
+  }
+
+  private stop(): void {
+    this.supply?.dispose();
+    this.supply = undefined;
+  }
+
+  private async receive(unchecked: unknown): Promise<void> {
+    const message = readPageMessage(unchecked);
+    if (!message) return this.app.log.warn('The dashboard sent a message that is not valid.');
+    const { supply } = this;
+    try {
+      if (message.type === 'ready') this.start();
+      else if (message.type === 'show') this.wish({ request: message.request });
+      else if (supply) await this.act(message, supply);
+    } catch (error) {
+      // Hiding the page ends its worker, and the calls that were waiting for it.
+      if (supply === this.supply) warn(error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  /** The page can load again, as when its tab moves to another window, and then it has nothing. */
+  private start(): void {
+    this.stop();
+    this.isReady = true;
+    if (this.firstView) this.post({ type: 'navigate', view: this.firstView });
+    this.firstView = undefined;
+    this.supplyWhileVisible();
+  }
+
+  private wish(change: Wishes): void {
+    Object.assign(this.wishes, change);
+    this.supply?.sync();
+  }
+
+  private async act(message: PageMessage, supply: Supply): Promise<void> {
+    const { worker } = supply;
+    const beside = besideOptions(this.isInEditor);
+    switch (message.type) {
+      case 'openLine': {
+        const record = await worker.recordAt(message.line, message.agentId);
+        if (!record) return warn(t('The transcript no longer has line {0}.', message.line));
+        return this.records.show(record.path, message.line, record.text, beside);
+      }
+      case 'openFile': {
+        const path = await worker.fileAt(message.path);
+        return path ? openFile(path, beside) : this.app.log.warn('The dashboard named a file that it was not shown.');
+      }
+      case 'openConversation':
+        if (!(await worker.hasConversation(message.path))) return;
+        this.wish({ pastPath: message.path === this.app.gauge.followed?.path ? undefined : message.path });
+        return this.post({ type: 'navigate', view: 'now' });
+      case 'followLive':
+        return this.showFollowed();
+      case 'pricePaste':
+        return supply.pricePaste(message.paste);
+      case 'cancelScan':
+        return worker.cancelScan();
+      case 'export': {
+        const text = await worker.exportHistory(message, message.format);
+        return text === undefined ? undefined : saveExport(`claude-usage-by-${message.by}.${message.format}`, text);
+      }
+      case 'notePercent':
+        await notePercent(this.app.context.globalState, message);
+        return this.wish({ request: { view: 'explain', block: message.block } });
+      case 'copy':
+        return copy(message.text);
+    }
+  }
+}

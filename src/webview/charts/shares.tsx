@@ -1,0 +1,47 @@
+import { formatPercent } from '../../core/format';
+import { cssPercent } from '../parts/card';
+import type { Series } from './series';
+
+export interface Part extends Series {
+  share: number;
+}
+
+/** One bar cut into its parts. */
+export function Shares({ label, parts }: { label: string; parts: Part[] }) {
+  const shown = parts.filter(({ share }) => share > 0);
+  const describe = ({ name, share }: Part) => `${name} ${formatPercent(share)}`;
+  return (
+    <div>
+      <p class="muted small">{label}</p>
+      <div class="shares" role="img" aria-label={`${label}: ${shown.map(describe).join(', ')}`}>
+        {shown.map((part) => (
+          <span
+            key={part.key}
+            title={describe(part)}
+            style={{ width: cssPercent(part.share), background: `var(--${part.key})` }}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+interface ColumnsProps {
+  label: string;
+  /** Shares are of the chart's height. */
+  columns: { title: string; parts: Omit<Part, 'name'>[] }[];
+}
+
+export function Columns({ label, columns }: ColumnsProps) {
+  return (
+    <div class="columns-chart" role="img" aria-label={label}>
+      {columns.map(({ title, parts }) => (
+        <div key={title} title={title}>
+          {parts.map(({ key, share }) => (
+            <span key={key} style={{ height: cssPercent(share), background: `var(--${key})` }} />
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+interface ChoiceProps<Value extends string> {
+  label: string;
+  /** Each value with its name. */
+  names: Record<Value, string>;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+export function Choice<Value extends string>({ label, names, value, onChange }: ChoiceProps<Value>) {
+  return (
+    <fieldset class="choice" aria-label={label}>
+      {(Object.keys(names) as Value[]).map((key) => (
+        <button key={key} type="button" aria-pressed={key === value} onClick={() => onChange(key)}>
+          {names[key]}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

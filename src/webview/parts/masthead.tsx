@@ -1,0 +1,24 @@
+import { send, t, useReceived } from '../host';
+import { pathEnd } from '../words';
+
+export function Masthead() {
+  const message = useReceived('now');
+  const now = typeof message?.now === 'object' ? message.now : undefined;
+  const title = now ? (now.title ?? t('Untitled conversation')) : t('Context Gauge');
+  const facts = [message?.past && t('Past conversation'), now?.folder && pathEnd(now.folder), now?.status.modelName];
+  return (
+    <header class="masthead">
+      <div>
+        <h1 class="clip" title={title}>
+          {title}
+        </h1>
+        <p class="muted clip">{facts.filter(Boolean).join(' · ') || '\u00a0'}</p>
+      </div>
+      {message?.past && (
+        <button type="button" class="button" onClick={() => send({ type: 'followLive' })}>
+          {t('Back to the current conversation')}
+        </button>
+      )}
+    </header>
+  );
+}

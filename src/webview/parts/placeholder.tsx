@@ -1,0 +1,73 @@
+import type { ComponentChildren } from 'preact';
+import type { ViewRequest } from '../../core/dashboard/page-messages';
+import { receive, send, t, useReceived } from '../host';
+
+export function Empty({ title, text, children }: { title: string; text: string; children?: ComponentChildren }) {
+  return (
+    <div class="placeholder">
+      <h2>{title}</h2>
+      <p class="muted">{text}</p>
+      {children}
+    </div>
+  );
+}
+
+interface LoadingProps {
+  text?: string;
+  share?: number;
+  children?: ComponentChildren;
+}
+
+export function Loading({ text = t('Reading the conversation…'), share, children }: LoadingProps) {
+  return (
+    <div class="placeholder loading" role="status">
+      <progress aria-label={text} value={share} />
+      <p class="muted">{text}</p>
+      {children}
+    </div>
+  );
+}
+
+/** Stands in for a conversation's figures until they come, or says why none will. */
+export function Awaiting() {
+  if (useReceived('now')?.now !== 'none') return <Loading />;
+  return (
+    <Empty
+      title={t('No conversation here yet')}
+      text={t('Start Claude Code in this folder, and its context and cost appear here as it works.')}
+    >
+      <button type="button" class="button" onClick={() => receive({ type: 'navigate', view: 'history' })}>
+        {t('Browse past conversations')}
+      </button>
+    </Empty>
+  );
+}
+
+export function NoRequests() {
+  return <Empty title={t('No requests yet')} text={t('This fills in when Claude answers the first prompt.')} />;
+}
+
+export function NoHistory() {
+  return <Empty title={t('No history yet')} text={t('No Claude Code request was found on this machine.')} />;
+}
+
+/** Stands in for the history until every transcript has been counted. */
+export function Scanning({ request }: { request: ViewRequest }) {
+  const scan = useReceived('scan');
+  if (scan?.state === 'cancelled') {
+    return (
+      <Empty title={t('Cancelled')} text={t('The history has not been read to the end.')}>
+        <button type="button" class="button" onClick={() => send({ type: 'show', request })}>
+          {t('Read it again')}
+        </button>
+      </Empty>
+    );
+  }
+  return (
+    <Loading text={t('Reading the history…')} share={scan?.state === 'running' ? scan.share : undefined}>
+      <button type="button" class="button" onClick={() => send({ type: 'cancelScan' })}>
+        {t('Cancel')}
+      </button>
+    </Loading>
+  );
+}

@@ -1,0 +1,115 @@
+import type { TypedReading } from '../../core/dashboard/plan-use';
+import type { BlockUsage } from '../../core/dashboard/usage';
+import { describePlanUse, describeUsage } from '../../core/dashboard/usage-words';
+import type { Period } from '../../core/history/periods';
+import { send, t, useKept, useReceived, useShow } from '../host';
+import { Card } from '../parts/card';
+import { NumberField } from '../parts/number-field';
+import { NoHistory, Scanning } from '../parts/placeholder';
+import { clockOf, describeBlock, usd } from '../words';
+
+const MINUTE = 60_000;
+
+export const useBlock = () => useKept<number | undefined>('block', undefined);
+
+/** The moment within a block at which the clock showed `14:05`. */
+function momentIn({ start, end }: Period, clock: string): number | undefined {
+  for (let time = start; time <= end; time += MINUTE) if (clockOf(time) === clock) return time + MINUTE - 1;
+  return undefined;
+}
+
+function ReadingFields({ usage, typed }: { usage: BlockUsage; typed: TypedReading | undefined }) {
+  const note = (change: Partial<TypedReading>) =>
+    send({ type: 'notePercent', ...typed, block: usage.start, ...change });
+  function onTime(input: HTMLInputElement) {
+    const at = momentIn(usage, input.value);
+    input.setCustomValidity(input.value && !at ? t('Enter a time within the block.') : '');
+    if (input.reportValidity()) note({ at });
+  }
+  return (
+    <>
+      <NumberField
+        label={t('5-hour limit you saw (%)')}
+        value={typed?.percent}
+        min={0}
+        max={100}
+        optional
+        onChange={(percent) => note({ percent, at: undefined })}
+      />
+      {typed && (
+        <label class="field">
+          <span class="muted small">{t('Seen at')}</span>
+          <input
+            key={typed.at}
+            type="time"
+            defaultValue={typed.at ? clockOf(typed.at) : ''}
+            onChange={({ currentTarget }) => onTime(currentTarget)}
+          />
+        </label>
+      )}
+    </>
+  );
+}
+
+export function ExplainView() {
+  const [block, setBlock] = useBlock();
+  const request = { view: 'explain', block } as const;
+  useShow(request);
+  const message = useReceived('explain');
+  if (!message) return <Scanning request={request} />;
+  const { blocks, usage, typed } = message;
+  if (!usage) return <NoHistory />;
+
+  const markdown = describeUsage(usage, t);
+  const { plan } = usage;
+  const isOdd = plan && (plan.unexplained.length > 0 || plan.verdict === 'higher' || plan.verdict === 'nothingHere');
+  const copy = (
+    <button type="button" class="button primary" onClick={() => send({ type: 'copy', text: markdown })}>
+      {t('Copy Markdown')}
+    </button>
+  );
+  return (
+    <>
+      <Card title={t('Did this block take more of the plan than usual?')}>
+        <div class="fields">
+          <label class="field">
+            <span class="muted small">{t('5-hour block')}</span>
+            <select
+              value={block ?? usage.start}
+              onChange={({ currentTarget }) => setBlock(Number(currentTarget.value))}
+            >
+              {blocks.map((option) => (
+                <option key={option.start} value={option.start}>
+                  {describeBlock(option)} · {usd(option.usd)}
+                </option>
+              ))}
+            </select>
+          </label>
+          <ReadingFields key={usage.start} usage={usage} typed={typed} />
+        </div>
+        <div class="stack" aria-live="polite">
+          {plan ? (
+            describePlanUse(plan, t).map((text) => (
+              <p key={text} class={isOdd ? 'notice warning' : 'notice'}>
+                {text}
+              </p>
+            ))
+          ) : (
+            <p class="muted">
+              {t(
+                'Enter the percentage that /usage showed, for this block and at least one other. The guard records it for you.',
+              )}
+            </p>
+          )}
+        </div>
+      </Card>
+      <Card
+        title={t('Summary for a support request')}
+        aside={copy}
+        note={t('It holds no conversation text, paths or project names.')}
+      >
+        <pre>{markdown}</pre>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { type PriceListRow, priceListCells, priceListHeadings } from '../../core/cost/price-list';
+import { requestCountOf } from '../../core/dashboard/timeline-patch';
+import { formatCount } from '../../core/format';
+import { TimelineChart } from '../charts/timeline-chart';
+import { receive, t, useReceived, useShow } from '../host';
+import { Card, Stats } from '../parts/card';
+import { Awaiting, Loading, NoRequests } from '../parts/placeholder';
+import { type Column, Table } from '../parts/table';
+import { Gauge } from './gauge';
+import { statsOf } from './now-stats';
+import { PasteBox } from './paste';
+import { useZoom } from './timeline';
+
+function PriceList({ rows }: { rows: PriceListRow[] }) {
+  const columns = priceListHeadings(t).map(
+    (heading, index): Column<string[]> => ({ heading, cell: (cells) => cells[index], kind: index ? 'figure' : 'wide' }),
+  );
+  const isUnpriced = rows[0]?.usd === null;
+  return (
+    <Card
+      title={t('Price list')}
+      note={isUnpriced ? t("This model's price is not known. You can add it in the extension's settings.") : undefined}
+    >
+      <Table label={t('Price list')} columns={columns} rows={rows.map((row) => priceListCells(row, t))} />
+    </Card>
+  );
+}
+
+function Growth() {
+  const timeline = useReceived('packed');
+  const count = timeline ? requestCountOf(timeline) : 0;
+  const [range, onZoom] = useZoom(count);
+  const link = (
+    <button type="button" class="link" onClick={() => receive({ type: 'navigate', view: 'timeline' })}>
+      {t('Open timeline')}
+    </button>
+  );
+  return (
+    <Card title={t('Context by request')} aside={link}>
+      {timeline && count > 0 && (
+        <TimelineChart {...{ timeline, range, onZoom }} plots={[{ stack: 'context', height: 204 }]} />
+      )}
+      {!count && (timeline ? <NoRequests /> : <Loading />)}
+    </Card>
+  );
+}
+
+export function NowView() {
+  useShow({ view: 'now' });
+  const message = useReceived('now');
+  const burnRate = useReceived('burnRate')?.burnRate;
+  if (typeof message?.now !== 'object') return <Awaiting />;
+  const { now, at } = message;
+  if (!now.status.model) return <NoRequests />;
+  return (
+    <>
+      <Gauge context={now.status.context} />
+      <Stats stats={statsOf(now, burnRate, at)} />
+      {now.advice.map(({ text, warning }) => (
+        <p key={text} class={warning ? 'notice warning' : 'notice'}>
+          {text}
+        </p>
+      ))}
+      <div class="columns">
+        <PriceList rows={now.status.priceList} />
+        <Growth />
+      </div>
+      <PasteBox quote={now.paste} />
+      {now.badLines > 0 && (
+        <p class="muted small">{t('Transcript lines that could not be read: {0}', formatCount(now.badLines))}</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import type { SubagentRow } from '../../core/dashboard/host-messages';
+import { formatCount, formatTokens } from '../../core/format';
+import { t, useReceived, useShow } from '../host';
+import { Card } from '../parts/card';
+import { Clipped, LineLink } from '../parts/links';
+import { Awaiting, Empty } from '../parts/placeholder';
+import { type Column, Table } from '../parts/table';
+import { usd } from '../words';
+import { describeWarmth } from './now-stats';
+
+export function SubagentsView() {
+  useShow({ view: 'subagents' });
+  const rows = useReceived('subagents')?.rows;
+  const at = useReceived('now')?.at ?? 0;
+  if (!rows) return <Awaiting />;
+  if (!rows.length) {
+    return (
+      <Empty title={t('No subagents')} text={t('When Claude starts one, its size, cost and cache appear here.')} />
+    );
+  }
+  const columns: Column<SubagentRow>[] = [
+    { heading: t('Subagent'), cell: ({ label }) => <Clipped text={label} />, kind: 'wide' },
+    { heading: t('Model'), cell: ({ modelName = '' }) => <Clipped text={modelName} />, kind: 'short' },
+    { heading: t('Context'), cell: ({ tokens }) => formatTokens(tokens) },
+    { heading: t('Requests'), cell: ({ requests }) => formatCount(requests) },
+    { heading: t('Cost'), cell: (row) => usd(row.usd) },
+    { heading: t('Cache'), cell: ({ cache }) => describeWarmth(cache, at) },
+    { heading: t('To wake'), cell: ({ wakeUsd }) => usd(wakeUsd) },
+    { heading: t('Line'), cell: ({ id, line }) => <LineLink line={line} agentId={id} /> },
+  ];
+  return (
+    <Card
+      title={t('Subagents')}
+      note={t('Each subagent has its own cache. Waking a cold one writes its whole context again.')}
+    >
+      <Table label={t('Subagents')} columns={columns} rows={rows} />
+    </Card>
+  );
+}
