@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { namesIn } from './files';
 
 /** Past this length the client cuts a project folder's name and adds a hash. */
-const MAX_NAME_LENGTH = 200;
+export const MAX_NAME_LENGTH = 200;
 
 export const projectNameOf = (cwd: string): string => cwd.replace(/[^a-zA-Z0-9]/g, '-');
 

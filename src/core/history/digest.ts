@@ -1,23 +1,14 @@
-import type { Call } from '../transcript/usage';
-
-/** A response, and where it stands in its file. */
-export interface LoggedCall extends Call {
-  /** The byte at which its first line starts. */
-  offset: number;
-  /** Set when the record itself says that it is a subagent's. */
-  agentId: string | undefined;
-  /** A copy inside the parent's `progress` record. */
-  mirrored: boolean;
-}
+import { type CallTable, callAt, joinTables, rowsOf } from './call-table';
 
 /** A rare line that still matters long after it was written. What it says is read from the transcript when needed. */
 export interface Landmark {
-  kind: 'compaction' | 'command' | 'route' | 'clientCost' | 'customTitle' | 'generatedTitle';
+  kind: 'compaction' | 'command' | 'route' | 'customTitle' | 'generatedTitle';
   offset: number;
-  agentId: string | undefined;
+  /** Set when the record itself says that it is a subagent's. */
+  agentId?: string;
 }
 
-/** The client's own total, and the last time on record when it wrote it. */
+/** The client's own total, and the time of the records just above it. */
 export interface ClientCost {
   usd: number;
   until: number;
@@ -26,47 +17,42 @@ export interface ClientCost {
 
 /** All that history needs of one file: numbers, ids and offsets, in the file's order. */
 export interface Digest {
-  calls: LoggedCall[];
+  calls: CallTable;
   landmarks: Landmark[];
   clientCost?: ClientCost;
   cwd?: string;
   sessionId?: string;
 }
 
-/** Spelled out, because a spread makes objects that are several times slower to build and to read. */
-export const logged = (call: Call, offset: number, agentId: string | undefined, mirrored: boolean): LoggedCall => ({
-  id: call.id,
-  time: call.time,
-  model: call.model,
-  input: call.input,
-  output: call.output,
-  cacheRead: call.cacheRead,
-  cacheWrite5m: call.cacheWrite5m,
-  cacheWrite1h: call.cacheWrite1h,
-  fast: call.fast,
-  usOnly: call.usOnly,
-  webSearches: call.webSearches,
-  iterations: call.iterations,
-  offset,
-  agentId,
-  mirrored,
-});
+/** Titles and routes are written again and again, and only the last of each counts. */
+export function withoutOutdated(landmarks: Landmark[]): Landmark[] {
+  const nameOf = ({ kind, agentId }: Landmark) => (agentId ? kind + agentId : kind);
+  const last = new Map(landmarks.map((mark) => [nameOf(mark), mark]));
+  return landmarks.filter(
+    (mark) => mark.kind === 'compaction' || mark.kind === 'command' || last.get(nameOf(mark)) === mark,
+  );
+}
 
-/** Timestamps can go backwards, and the total covers every response above it. */
-function notBefore(calls: LoggedCall[], cost: ClientCost): ClientCost {
-  const above = calls.filter(({ offset, agentId }) => offset < cost.offset && !agentId);
-  return { ...cost, until: above.reduce((latest, { time }) => Math.max(latest, time), cost.until) };
+/** The last time on record when the client wrote its total. Timestamps can go backwards, so every response counts. */
+export function coveredUntil({ until, offset }: ClientCost, calls: CallTable): number {
+  let latest = until;
+  for (let row = 0; row < rowsOf(calls); row++) {
+    const call = callAt(calls, row);
+    if (call.offset < offset && !call.agentId) latest = Math.max(latest, call.time);
+  }
+  return latest;
 }
 
 /** The digest of a file, from those of its consecutive parts. */
 export function joinDigests(parts: Digest[]): Digest {
-  const calls = ([] as LoggedCall[]).concat(...parts.map((part) => part.calls));
-  const clientCost = parts.findLast((part) => part.clientCost)?.clientCost;
+  const [first, second] = parts;
+  if (first && !second) return first;
+  const opening = parts.find((part) => part.cwd ?? part.sessionId);
   return {
-    calls,
-    landmarks: parts.flatMap((part) => part.landmarks),
-    clientCost: clientCost && notBefore(calls, clientCost),
-    cwd: parts.find((part) => part.cwd)?.cwd,
-    sessionId: parts.find((part) => part.sessionId)?.sessionId,
+    calls: joinTables(parts.map((part) => part.calls)),
+    landmarks: withoutOutdated(parts.flatMap((part) => part.landmarks)),
+    clientCost: parts.findLast((part) => part.clientCost)?.clientCost,
+    cwd: opening?.cwd,
+    sessionId: opening?.sessionId,
   };
 }

@@ -2,39 +2,42 @@ import { gapBetween } from '../cost/ledger';
 import type { ModelTable } from '../cost/models';
 import { priceCall } from '../cost/price';
 import { Tally } from '../cost/tally';
-import type { ClientCost } from './digest';
-import { type Entry, entriesOf, type History, type Session } from './history';
+import type { Call } from '../transcript/usage';
+import { coveredUntil } from './digest';
+import { Entries } from './entries';
+import type { History, Session } from './history';
 
-/** Money in a session's `cost-state` that no record shows. It is dated at the last request before that record. */
+/** Money in a session's `cost-state` that no record shows. It is dated at `call`, the last one before that record. */
 export interface Gap {
-  entry: Entry;
+  session: Session;
+  call: Call | undefined;
   usd: number;
 }
 
-function gapOf(session: Session, clientCost: ClientCost, models: ModelTable): Gap | undefined {
+export function gapOf(session: Session, models: ModelTable): Gap | undefined {
+  const main = session.files[0];
+  if (main?.source.role !== 'main' || !main.digest.clientCost) return undefined;
+  const until = coveredUntil(main.digest.clientCost, main.digest.calls);
   const tally = new Tally();
-  let last: Entry | undefined;
-  for (const entry of entriesOf([session])) {
-    const { call } = entry;
-    if (call.time > clientCost.until) continue;
-    const price = priceCall(call, models);
-    // The client may know this price, so the difference would say nothing.
-    if (!price) return undefined;
-    tally.add(call, price);
-    if (!last || call.time > last.call.time) last = entry;
-  }
-  const usd = gapBetween(clientCost.usd, tally.totals().usd ?? 0);
-  return last && usd ? { entry: last, usd } : undefined;
+  let last: Call | undefined;
+  new Entries([session]).forEach((call) => {
+    if (call.time > until) return;
+    tally.add(call, priceCall(call, models));
+    if (!last || call.time > last.time) last = call;
+  });
+  const itemised = tally.totals();
+  // The client may know a price that we do not, and then the difference says nothing.
+  const usd = itemised.unpricedRequests ? 0 : gapBetween(main.digest.clientCost.usd, itemised.usd ?? 0);
+  return usd ? { session, call: last, usd } : undefined;
 }
 
 export function gapsIn({ sessions }: History, models: ModelTable): Gap[] {
-  const seen = new Set<string>();
-  return sessions.flatMap((session) => {
-    const clientCost = session.files.find(({ source }) => source.role === 'main')?.digest.clientCost;
+  const gaps = new Map<string, Gap>();
+  for (const session of sessions) {
+    const gap = gapOf(session, models);
     // A copy of a conversation repeats its total.
-    const key = `${clientCost?.usd} ${clientCost?.until}`;
-    if (!clientCost || seen.has(key)) return [];
-    seen.add(key);
-    return gapOf(session, clientCost, models) ?? [];
-  });
+    const key = `${gap?.usd} ${gap?.call?.time ?? session.path}`;
+    if (gap && !gaps.has(key)) gaps.set(key, gap);
+  }
+  return [...gaps.values()];
 }

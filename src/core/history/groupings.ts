@@ -1,5 +1,6 @@
 import type { ModelTable } from '../cost/models';
-import type { Entry, History } from './history';
+import type { Call } from '../transcript/usage';
+import type { History, Session } from './history';
 import { blocksOf, dayOf, formatDay, formatMinute, includes, type Period, periodAt } from './periods';
 
 export const GROUPINGS = ['day', 'session', 'project', 'model', 'block'] as const;
@@ -19,24 +20,23 @@ export interface Group {
   name?: string;
 }
 
-/** Gives the same object for all entries of one group. */
-export type Grouper = (entry: Entry) => Group;
+/** Gives the same object for all calls of one group. */
+export type Grouper = (call: Call, session: Session) => Group;
 
 const UNDATED: Group = { key: 'unknown' };
 
 function once<Key>(create: (key: Key) => Group): (key: Key) => Group {
   const groups = new Map<Key, Group>();
   return (key) => {
-    const group = groups.get(key) ?? create(key);
-    groups.set(key, group);
-    return group;
+    if (!groups.has(key)) groups.set(key, create(key));
+    return groups.get(key) as Group;
   };
 }
 
 function byPeriod(find: (time: number) => Period | undefined, format: (time: number) => string): Grouper {
   const startingAt = once((start: number) => ({ key: format(start), period: find(start) }));
   let last = UNDATED;
-  return ({ call: { time } }) => {
+  return ({ time }) => {
     if (!time) return UNDATED;
     // Neighbours mostly share a period, and local time is slow to work out.
     if (!last.period || !includes(last.period, time)) last = startingAt(find(time)?.start ?? time);
@@ -50,23 +50,27 @@ export function grouperFor(by: Grouping, { entries }: History, models: ModelTabl
       return byPeriod(dayOf, formatDay);
     case 'block': {
       // From the whole history, so that a range of dates does not move them.
-      const blocks = blocksOf(entries.map(({ call }) => call.time));
+      const times: number[] = [];
+      entries.forEach(({ time }) => {
+        times.push(time);
+      });
+      const blocks = blocksOf(times);
       return byPeriod((time) => periodAt(blocks, time), formatMinute);
     }
     case 'session': {
-      const groupOf = once(({ id, project, path }: Entry['session']) => ({ key: id, project, path }));
-      return ({ session }) => groupOf(session);
+      const groupOf = once(({ id, project, path }: Session) => ({ key: id, project, path }));
+      return (_, session) => groupOf(session);
     }
     case 'project': {
       const groupOf = once((key: string) => ({ key }));
-      return ({ session }) => groupOf(session.project);
+      return (_, session) => groupOf(session.project);
     }
     case 'model': {
       const ofKey = once((key: string) => {
         const { name } = models.get(key);
         return { key: name === key ? key : `claude-${key}`, name };
       });
-      return ({ call }) => ofKey(models.get(call.model).key);
+      return (call) => ofKey(models.get(call.model).key);
     }
   }
 }

@@ -29,10 +29,9 @@ export interface ReportOptions {
 export function reportOf(history: History, { by, models, period = ALL_TIME }: ReportOptions): Report {
   const groupOf = grouperFor(by, history, models);
   const sums = new Map<Group, { tally: Tally; firstAt: number; lastAt: number; notItemisedUsd: number }>();
-  for (const entry of history.entries) {
-    const { call } = entry;
-    if (!includes(period, call.time)) continue;
-    const group = groupOf(entry);
+  history.entries.forEach((call, session) => {
+    if (!includes(period, call.time)) return;
+    const group = groupOf(call, session);
     let sum = sums.get(group);
     if (!sum) {
       sum = { tally: new Tally(), firstAt: call.time, lastAt: call.time, notItemisedUsd: 0 };
@@ -41,14 +40,14 @@ export function reportOf(history: History, { by, models, period = ALL_TIME }: Re
     sum.tally.add(call, priceCall(call, models));
     if (call.time > sum.lastAt) sum.lastAt = call.time;
     if (!sum.firstAt || (call.time && call.time < sum.firstAt)) sum.firstAt = call.time;
-  }
+  });
 
   let notItemised = 0;
-  for (const { entry, usd } of gapsIn(history, models)) {
-    if (!includes(period, entry.call.time)) continue;
+  for (const { call, session, usd } of gapsIn(history, models)) {
+    if (!includes(period, call?.time ?? 0)) continue;
     notItemised += usd;
     // No record says which model made those calls.
-    const sum = by === 'model' ? undefined : sums.get(groupOf(entry));
+    const sum = by === 'model' || !call ? undefined : sums.get(groupOf(call, session));
     if (sum) sum.notItemisedUsd += usd;
   }
 

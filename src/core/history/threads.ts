@@ -1,6 +1,7 @@
 import type { Call } from '../transcript/usage';
-import type { Entry, History, Session } from './history';
-import { ALL_TIME, includes, type Period } from './periods';
+import { idsOf, type LoggedCall } from './call-table';
+import type { History, Session, SessionFile } from './history';
+import { ALL_TIME, includes } from './periods';
 
 /** The requests of one context, in order. */
 export interface ThreadCalls {
@@ -13,44 +14,50 @@ export interface ThreadCalls {
   compactedBefore: number[];
 }
 
-const agentOf = ({ call, file: { source } }: Entry): string | undefined =>
+const agentOf = (call: LoggedCall, { source }: SessionFile): string | undefined =>
   source.role === 'subagent' ? source.agentId : call.agentId;
 
-function threadOf(entries: [Entry, ...Entry[]], period: Period): ThreadCalls {
-  const [{ session, file }] = entries;
-  const agentId = agentOf(entries[0]);
-  const marks = file.digest.landmarks.filter(
-    (mark) => mark.kind === 'compaction' && mark.agentId === entries[0].call.agentId,
-  );
-  const calls: Call[] = [];
-  const compactedBefore: number[] = [];
-  let passed = 0;
-  for (const { call, offset } of entries) {
-    const before = passed;
-    while ((marks[passed]?.offset ?? Infinity) < offset) passed++;
-    if (!includes(period, call.time)) continue;
-    if (passed > before) compactedBefore.push(calls.length);
-    calls.push(call);
-  }
-  const kind = file.source.role === 'sideCalls' ? 'compaction' : agentId ? 'subagent' : 'main';
-  return { session, kind, agentId, calls, compactedBefore };
-}
+const kindOf = (call: LoggedCall, file: SessionFile): ThreadCalls['kind'] =>
+  file.source.role === 'sideCalls' ? 'compaction' : agentOf(call, file) ? 'subagent' : 'main';
 
 /** Every thread with a request in the period. Together they hold each of its requests once. */
 export function threadsIn({ entries }: History, period = ALL_TIME): ThreadCalls[] {
-  const threads = new Map<string, [Entry, ...Entry[]]>();
-  for (const entry of entries) {
-    const key = `${entry.file.path}\n${agentOf(entry) ?? ''}`;
-    const thread = threads.get(key);
-    if (thread) thread.push(entry);
-    else threads.set(key, [entry]);
-  }
-  return [...threads.values()].map((thread) => threadOf(thread, period)).filter(({ calls }) => calls.length);
+  const threads: ThreadCalls[] = [];
+  let current: SessionFile | undefined;
+  let ids: string[] | undefined;
+  /** The current file's threads, each with the offsets of the compactions that it has yet to pass. */
+  const open = new Map<string | undefined, { thread: ThreadCalls; compactions: number[] }>();
+  entries.forEach((call, session, file, row) => {
+    if (file !== current) {
+      [current, ids] = [file, undefined];
+      open.clear();
+    }
+    const agentId = agentOf(call, file);
+    let state = open.get(agentId);
+    if (!state) {
+      const marks = file.digest.landmarks.filter((mark) => mark.kind === 'compaction' && mark.agentId === call.agentId);
+      const thread = { session, kind: kindOf(call, file), agentId, calls: [], compactedBefore: [] };
+      state = { thread, compactions: marks.map(({ offset }) => offset) };
+      open.set(agentId, state);
+      threads.push(thread);
+    }
+    const { thread, compactions } = state;
+    const isCompacted = (compactions[0] ?? Infinity) < call.offset;
+    if (isCompacted) state.compactions = compactions.filter((offset) => offset > call.offset);
+    if (!includes(period, call.time)) return;
+    if (isCompacted) thread.compactedBefore.push(thread.calls.length);
+    ids ??= idsOf(file.digest.calls);
+    call.id = ids[row] as string;
+    thread.calls.push(call);
+  });
+  return threads.filter(({ calls }) => calls.length);
 }
 
 /** How many requests each of this user's main conversations has, smallest first. */
-export const conversationLengths = (history: History): number[] =>
-  threadsIn(history)
-    .filter(({ kind }) => kind === 'main')
-    .map(({ calls }) => calls.length)
-    .sort((a, b) => a - b);
+export function conversationLengths({ entries }: History): number[] {
+  const lengths = new Map<Session, number>();
+  entries.forEach((call, session, file) => {
+    if (kindOf(call, file) === 'main') lengths.set(session, (lengths.get(session) ?? 0) + 1);
+  });
+  return [...lengths.values()].sort((a, b) => a - b);
+}

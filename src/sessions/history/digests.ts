@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { type Digest, joinDigests } from '../../core/history/digest';
 import type { SessionFile } from '../../core/history/history';
 import type { ConversationFile } from '../files';
-import { pack, unpack } from './packing';
 import { bytesOf, runJobs } from './pool';
 import type { ScanJob } from './scan';
+import type { Shard } from './shard';
 import { hasOnlyGrown, isUnchanged, type Stamp, stampOf } from './stamp';
-import { defaultIndexFolder, IndexStore, type Shard } from './store';
+import { defaultIndexFolder, IndexStore } from './store';
 
 /** Large files are cut into jobs of this size, so that threads share them and a scan can stop soon. */
 const JOB_BYTES = 4 * 2 ** 20;
@@ -72,14 +72,14 @@ class Refresh {
     const { size } = stats;
     const stored = this.shard.get(path);
     if (stored && isUnchanged(stored.stamp, stats)) {
-      this.results.set(path, { path, source, size, digest: unpack(stored) });
+      this.results.set(path, { path, source, size, digest: stored.digest });
       return;
     }
     // A side call's model is on an earlier line than its usage, so that file is read in one go.
     const divisible = source.role !== 'sideCalls';
     const known = stored && divisible && hasOnlyGrown(path, stored.stamp, stats) ? stored : undefined;
     const stamp = stampOf(path, stats);
-    const parts: (Digest | Error)[] = known ? [unpack(known)] : [];
+    const parts: (Digest | Error)[] = known ? [known.digest] : [];
     let [start, place, left] = [known?.stamp.size ?? 0, parts.length, 0];
     do {
       const [end, own] = [divisible ? Math.min(size, start + JOB_BYTES) : size, place++];
@@ -100,7 +100,7 @@ class Refresh {
     else {
       const digest = joinDigests(parts as Digest[]);
       this.results.set(path, { path, source, size: stamp.size, digest });
-      if (this.store) this.shard.set(path, { stamp, ...pack(digest) });
+      this.shard.set(path, { stamp, digest });
       this.changed = true;
     }
     if (--this.unfinished === 0) this.save();

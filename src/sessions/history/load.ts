@@ -3,20 +3,17 @@ import { type History, historyOf, type Session, type SessionFile } from '../../c
 import { oneLine } from '../../core/text';
 import { sessionIdOf } from '../files';
 import { withFile } from '../tail';
+import { MAX_NAME_LENGTH, projectNameOf } from '../workspace';
 import { digestsOf, type ScanOptions, storeFor } from './digests';
 import { recordAt } from './records';
 import { isAbsence, type WalkedProject, walkProjects } from './walk';
 
-const projectNameOf = (cwd: string): string => cwd.replace(/[^a-zA-Z0-9]/g, '-');
-/** The client cuts a longer folder name here and adds a hash. */
-const NAME_LENGTH = 200;
-
 /** Folder names collide, so a working directory that gives this name is the better one. It may have moved below it. */
 function projectOf(name: string, cwd = ''): string {
-  const isCut = name.length > NAME_LENGTH;
+  const isCut = name.length > MAX_NAME_LENGTH;
   const root = isCut ? cwd : cwd.slice(0, name.length);
   const isWhole = /^$|^[\\/]/.test(cwd.slice(root.length));
-  return isWhole && projectNameOf(root).slice(0, NAME_LENGTH) === name.slice(0, NAME_LENGTH) ? root : name;
+  return isWhole && projectNameOf(root).slice(0, MAX_NAME_LENGTH) === name.slice(0, MAX_NAME_LENGTH) ? root : name;
 }
 
 function sessionsOf({ folder, owners }: WalkedProject, files: SessionFile[]): Session[] {

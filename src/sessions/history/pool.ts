@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import type { Digest } from '../../core/history/digest';
-import { type Packed, unpack } from './packing';
 import { type ScanJob, scan } from './scan';
 
 /** A thread takes about as long to start and warm up as this takes to scan. */
@@ -16,7 +15,7 @@ export interface SharedJobs {
   next: Int32Array;
 }
 
-export type WorkerResult = [index: number, packed: Packed];
+export type WorkerResult = [index: number, digest: Digest];
 
 export const bytesOf = (jobs: ScanJob[]): number => jobs.reduce((sum, { start, end }) => sum + end - start, 0);
 
@@ -42,7 +41,7 @@ export async function runJobs(
   const finish = (index: number, result: Digest | Error) =>
     open.delete(index) && !signal?.aborted && onDone(index, result);
   for (const worker of workers) {
-    worker.on('message', ([index, packed]: WorkerResult) => finish(index, unpack(packed)));
+    worker.on('message', ([index, digest]: WorkerResult) => finish(index, digest));
     // Whatever a worker fails to do is done below, where an error can be put down to its file.
     worker.on('error', () => {});
   }

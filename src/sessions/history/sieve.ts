@@ -1,11 +1,9 @@
-const PROBE_BYTES = 4;
 const STRIDE = 8;
-/** A word this long has a whole probe inside it wherever it lies. */
-const SHORTEST_WORD = STRIDE + PROBE_BYTES - 1;
-const LONGEST_ESCAPE = 6;
-const HASH_BITS = 15;
+/** Wherever a run of this many bytes lies, one four-byte probe falls wholly inside it. */
+const NEEDLE_BYTES = STRIDE + 3;
 
-const hash = (probe: number): number => Math.imul(probe, 0x9e3779b1) >>> (32 - HASH_BITS);
+/** A needle as three overlapping probes, and how far before the probe that found it it starts. */
+type Candidate = { back: number; head: number; middle: number; tail: number };
 
 /** A quote in a word is the edge of a JSON string. Any other character may be written as an escape. */
 function spellingsOf(character: string): string[] {
@@ -14,56 +12,67 @@ function spellingsOf(character: string): string[] {
 }
 
 /** The first bytes of every spelling of a word. */
-function openingsOf(word: string, opening = ''): string[] {
-  if (opening.length >= SHORTEST_WORD) return [opening];
-  return spellingsOf(word.charAt(0)).flatMap((spelling) => openingsOf(word.slice(1), opening + spelling));
+function needlesOf(word: string, opening = ''): string[] {
+  if (opening.length >= NEEDLE_BYTES) return [opening.slice(0, NEEDLE_BYTES)];
+  return spellingsOf(word.charAt(0)).flatMap((spelling) => needlesOf(word.slice(1), opening + spelling));
 }
 
-const patternOf = (word: string): string =>
-  [...word].map((character) => `(?:${spellingsOf(character).join('|').replace(/[\\}]/g, '\\$&')})`).join('');
+const hash = (probe: number): number => Math.imul(probe, 0x9e3779b1) >>> 16;
+
+/** The hot loop. It spells `hash` out, because a bundle's functions and constants are variables to be checked. */
+function nextSuspect(view: DataView, suspects: Uint8Array, start: number, last: number): number {
+  let at = start;
+  for (; at + 24 <= last; at += 32) {
+    const a = suspects[Math.imul(view.getInt32(at, true), 0x9e3779b1) >>> 16] as number;
+    const b = suspects[Math.imul(view.getInt32(at + 8, true), 0x9e3779b1) >>> 16] as number;
+    const c = suspects[Math.imul(view.getInt32(at + 16, true), 0x9e3779b1) >>> 16] as number;
+    const d = suspects[Math.imul(view.getInt32(at + 24, true), 0x9e3779b1) >>> 16] as number;
+    if ((a | b | c | d) !== 0) return at + 8 * (Math.clz32((a << 3) | (b << 2) | (c << 1) | d) - 28);
+  }
+  return at;
+}
 
 /**
  * Finds words in JSON bytes, however they are spelled, while looking at only four bytes in every eight.
- * That is several times faster than one `indexOf`, which would also miss `"\u0075sage"`.
+ * That is faster than one `indexOf`, which would also miss `"\u0075sage"`. It never misses a word, but it may stop at
+ * text that only begins like one.
  */
 export class Sieve {
-  private readonly suspects = new Uint8Array(2 ** HASH_BITS);
-  private readonly pattern: RegExp;
-  private readonly reach: number;
+  private readonly suspects = new Uint8Array(2 ** 16);
+  private readonly candidates = new Map<number, Candidate[]>();
 
   /** Each word is ASCII, and at least 11 characters long. */
   constructor(words: string[]) {
-    for (const opening of words.flatMap((word) => openingsOf(word))) {
-      const probes = new Int32Array(1);
-      const bytes = Buffer.from(probes.buffer);
-      for (let at = 0; at < STRIDE; at++) {
-        bytes.write(opening.slice(at), 'latin1');
-        this.suspects[hash(probes[0] as number)] = 1;
+    const view = new DataView(new ArrayBuffer(NEEDLE_BYTES));
+    const bytes = Buffer.from(view.buffer);
+    for (const needle of new Set(words.flatMap((word) => needlesOf(word)))) {
+      bytes.write(needle, 'latin1');
+      const [head, middle, tail] = [view.getInt32(0, true), view.getInt32(4, true), view.getInt32(7, true)];
+      for (let back = 0; back < STRIDE; back++) {
+        const probe = view.getInt32(back, true);
+        const known = this.candidates.get(probe) ?? [];
+        known.push({ back, head, middle, tail });
+        this.candidates.set(probe, known);
+        this.suspects[hash(probe)] = 1;
       }
     }
-    this.pattern = new RegExp(words.map(patternOf).join('|'));
-    this.reach = LONGEST_ESCAPE * Math.max(...words.map((word) => word.length));
   }
 
-  /** A place inside the first word in `bytes[start, end)`, or -1. `probes` is a view of the same memory. */
-  find(bytes: Buffer, probes: Int32Array, start: number, end: number): number {
-    const last = end >> 2;
-    for (
-      let at = this.suspect(probes, ((start + 7) >> 3) << 1, last);
-      at < last;
-      at = this.suspect(probes, at + 2, last)
-    ) {
-      const from = Math.max(start, at * PROBE_BYTES - STRIDE + 1);
-      const found = bytes.toString('latin1', from, Math.min(end, at * PROBE_BYTES + this.reach)).search(this.pattern);
-      if (found >= 0 && found < STRIDE) return from + found;
-    }
-    return -1;
-  }
-
-  private suspect(probes: Int32Array, first: number, last: number): number {
+  /** Where the first word at or after `start` begins, or -1. */
+  find(view: DataView, start: number): number {
     const { suspects } = this;
-    let at = first;
-    while (at < last && suspects[hash(probes[at] as number)] === 0) at += 2;
-    return at;
+    const end = view.byteLength;
+    for (let at = start; ; at += STRIDE) {
+      at = nextSuspect(view, suspects, at, end - 4);
+      if (at > end - 4) return -1;
+      const candidates = this.candidates.get(view.getInt32(at, true));
+      if (!candidates) continue;
+      for (let index = 0; index < candidates.length; index++) {
+        const { back, head, middle, tail } = candidates[index] as Candidate;
+        const from = at - back;
+        if (from < start || from + NEEDLE_BYTES > end || view.getInt32(from, true) !== head) continue;
+        if (view.getInt32(from + 4, true) === middle && view.getInt32(from + 7, true) === tail) return from;
+      }
+    }
   }
 }
