@@ -56,9 +56,9 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
   await expect
     .poll(() => quickPick.items())
     .toEqual([
-      expect.stringMatching(/^Total: ~[\d,]+ tokens .* to add/),
+      expect.stringMatching(/^Total: ~[\d,]+ tokens .* to add/s),
       expect.stringContaining('Count Exactly'),
-      expect.stringMatching(/^src\/long\.ts.*Read would cut it.*preview/),
+      expect.stringMatching(/^src\/long\.ts.*Read would cut it.*preview/s),
       expect.stringMatching(/^screen\.png.*~2,691 tokens · \$0\.022/),
       expect.stringMatching(/^src\/\$.\(bug\).*binary/),
     ]);
@@ -128,7 +128,7 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
 
   // No other command has the key binding.
   await editor.runCommand('workbench.action.openGlobalKeybindings');
-  await page.locator('.keybindings-editor .settings-search-input input').fill('"ctrl+shift+alt+v"');
+  await page.getByPlaceholder('Type to search in keybindings').fill('"ctrl+shift+alt+v"');
   await expect
     .poll(() => page.locator('.keybindings-editor .monaco-list-row').allInnerTexts())
     .toEqual([expect.stringContaining('Clipboard')]);

@@ -12,7 +12,7 @@ export interface Found extends Input {
 
 /** Claude Code's login and its clients' keys, which a home folder holds. */
 const isCredential = (folder: string, name: string): boolean =>
-  name === '.credentials.json' || (name.endsWith('.key') && basename(folder) === 'sessions');
+  /^\.(credentials|claude)\.json/.test(name) || (name.endsWith('.key') && basename(resolve(folder)) === 'sessions');
 
 /** Links are not followed, as in git: so no loop, no file counted twice, and no way out of the folder. */
 function* walk(folder: string, inherited: Ignores): Generator<Found> {

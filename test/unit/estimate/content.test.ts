@@ -30,6 +30,13 @@ test.each([
   expect(contentOf(bytes, 'a.txt')).toBe(problem);
 });
 
+test('CRLF is one newline wherever it falls in a long text', () => {
+  for (const start of ['', 'a']) {
+    const [{ text }] = contentOf(bytesOf(start + '\r\n'.repeat(50_000)), 'a.txt').parts;
+    expect(text).toHaveLength(start.length + 50_000);
+  }
+});
+
 test('an image is counted by its size, whatever its name', () => {
   const screen = pngBytes(1920, 1080, 50_000);
   expect(count(screen, 'a.txt')).toMatchObject({ kind: 'image', tokens: 2691, upper: 2691, images: 1 });
@@ -66,6 +73,10 @@ describe('a notebook', () => {
     const counted = count(notebook(pngBytes(1000, 1000, 9000)), 'a.ipynb');
     expect(counted.tokens).toBeLessThan(100);
     expect(cutsOf(counted, DEFAULT_CLIENT_LIMITS)).toEqual([{ kind: 'readDropsOutputs' }]);
+  });
+
+  test('with too many values is refused unparsed', () => {
+    expect(contentOf(Buffer.alloc(500_001, '['), 'a.ipynb')).toBe('tooManyValues');
   });
 
   test('that does not parse is text', () => expect(count('{"cells": [', 'a.ipynb').kind).toBe('text'));

@@ -73,7 +73,7 @@ test.skipIf(process.platform === 'win32')('links and pipes in a folder are skipp
 });
 
 test("a walk leaves out Claude Code's credentials", () => {
-  write('.claude/.credentials.json', '.claude/sessions/12.key', '.claude/settings.json');
+  write('.claude.json', '.claude/.credentials.json', '.claude/sessions/12.key', '.claude/settings.json');
   expect(find('.')).toEqual(['.claude/settings.json']);
 });
 

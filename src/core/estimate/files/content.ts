@@ -1,6 +1,6 @@
 import { type ImageSize, imageSizeOf } from '../images';
 import { pdfPageCount } from '../pdf';
-import { readNotebook } from './notebook';
+import { hasTooManyValues, readNotebook } from './notebook';
 
 /** A million tokens, the largest window, is about 3 MB of text, and the API takes no request over 32 MB. */
 export const MAX_INPUT_BYTES = 64 * 2 ** 20;
@@ -15,6 +15,7 @@ export type Problem =
   | 'damagedPdf'
   | 'tooLarge'
   | 'tooManyFiles'
+  | 'tooManyValues'
   | 'special'
   | 'link'
   | 'missing'
@@ -65,10 +66,14 @@ function mediaOf(bytes: Uint8Array): Part | Problem | undefined {
   return size ? { type: 'image', bytes, mediaType, size } : 'damagedImage';
 }
 
+/** In pieces, because one replacement holds every match in memory until it ends. */
+const withPlainNewlines = (text: string): string =>
+  text.includes('\r') ? text.replace(/.{1,32768}\n?/gs, (piece) => piece.replace(/\r\n?/g, '\n')) : text;
+
 /** Claude Code sends plain newlines, however the text was saved. */
 export const textContent = (text: string): Content => ({
   kind: 'text',
-  parts: [{ type: 'text', text: text.replace(/\r\n?/g, '\n') }],
+  parts: [{ type: 'text', text: withPlainNewlines(text) }],
 });
 
 /** The kind is told from the bytes. Only a notebook is told by its name, as Read does. */
@@ -82,7 +87,9 @@ export function contentOf(bytes: Uint8Array, path: string): Content | Problem {
   } catch {
     return 'notUtf8';
   }
-  const notebook = /\.ipynb$/i.test(path) ? readNotebook(text) : undefined;
+  const isNotebook = /\.ipynb$/i.test(path);
+  if (isNotebook && hasTooManyValues(bytes)) return 'tooManyValues';
+  const notebook = isNotebook ? readNotebook(text) : undefined;
   if (!notebook) return textContent(text);
   const images = notebook.images.map(mediaOf).filter((image) => typeof image === 'object');
   const parts = [...textContent(notebook.text).parts, ...images];

@@ -11,6 +11,19 @@ export interface Notebook {
 /** Read puts a hint of about this length in place of the outputs. */
 const LEFT_OUT = "The outputs are left out, being too large. They can be had with: jq '.cells[0].outputs' notebook";
 
+export const MAX_NOTEBOOK = { containers: 500_000, values: 5_000_000 };
+const [COMMA, BRACKET, BRACE] = [0x2c, 0x5b, 0x7b];
+
+/** Parsed JSON can take fifty times the memory of its text, so its marks are counted first. */
+export function hasTooManyValues(json: Uint8Array): boolean {
+  let [containers, values] = [0, 0];
+  for (let at = 0; at < json.length; at++) {
+    if (json[at] === COMMA) values++;
+    else if (json[at] === BRACKET || json[at] === BRACE) containers++;
+  }
+  return containers > MAX_NOTEBOOK.containers || values > MAX_NOTEBOOK.values;
+}
+
 /** A notebook stores text whole or as a list of lines. */
 const joined = (value: unknown): string => leavesOf(value).join('');
 

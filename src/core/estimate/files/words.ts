@@ -5,6 +5,7 @@ import { PREVIEW_CHARACTERS, READ_MAX_BYTES, READ_PDF_PAGES } from './client-lim
 import { MAX_FILES, MAX_INPUT_BYTES, type Problem } from './content';
 import type { Cut } from './count';
 import { type BilledOffer, type ExactFailure, MAX_REQUEST_BYTES, type Sending } from './exact';
+import { MAX_NOTEBOOK } from './notebook';
 import type { Addition, Report } from './report';
 
 export const formatEstimate = ({ tokens, exact }: Addition): string => (exact ? '' : '~') + formatCount(tokens);
@@ -17,6 +18,11 @@ export function describeProblem(problem: Problem, t: Translate): string {
     damagedPdf: t('a damaged or encrypted PDF, whose pages cannot be counted'),
     tooLarge: t('too large: the limit is {0} MB', MAX_INPUT_BYTES / 2 ** 20),
     tooManyFiles: t('too many files: the limit is {0}', formatCount(MAX_FILES)),
+    tooManyValues: t(
+      'too large a notebook: the limit is {0} values, in {1} lists and objects',
+      formatCount(MAX_NOTEBOOK.values),
+      formatCount(MAX_NOTEBOOK.containers),
+    ),
     special: t('a pipe, socket or device, not a regular file'),
     link: t('a symbolic link, which is not followed inside a folder'),
     missing: t('no such file or folder'),
