@@ -22,7 +22,7 @@ const SHOWN = { groups: 3, items: 8, misses: 15 };
 const LABEL_LENGTH = 56;
 
 const usd = (amount: number | null) => describeUsd(amount, t);
-const share = (part: number | null) => (part === null ? '' : formatPercent(part));
+const share = (part: number | null) => (part === null ? '' : part > 0 && part < 0.005 ? '<1%' : formatPercent(part));
 const section = (title: string, ...parts: string[]) => [title, ...parts.filter(Boolean)].join('\n');
 /** A path is told by its end. */
 const tailOf = (path: string) => (path.length > LABEL_LENGTH ? `…${path.slice(1 - LABEL_LENGTH)}` : path);

@@ -4,8 +4,9 @@ import { Carrying } from './carrying';
 import { compositionOf } from './composition';
 import { findingsOf } from './findings';
 import { healthOf } from './health';
+import type { ContextTree } from './nodes';
 import { timelineOf } from './timeline';
-import { type ContextTree, treeOf } from './tree';
+import { treeOf } from './tree';
 import type { Analysis, ThreadMiss } from './types';
 
 export function missesOf({ main, subagents }: Conversation): ThreadMiss[] {

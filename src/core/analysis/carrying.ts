@@ -1,6 +1,6 @@
 import { ratesFor } from '../cost/price';
+import { type ContextNode, type ContextTree, type Placed, sizeAt } from './nodes';
 import { type Piece, totalOf } from './pieces';
-import { type ContextNode, type ContextTree, type Placed, sizeAt } from './tree';
 
 export interface Carried {
   requests: number;

@@ -1,7 +1,7 @@
 import type { Carrying } from './carrying';
 import { groupBy, sumOf } from './groups';
+import { type ContextTree, chainTo, piecesIn, sizeAt } from './nodes';
 import { apportion } from './pieces';
-import { type ContextTree, chainTo, piecesIn, sizeAt } from './tree';
 import type { Composition, CompositionItem, Weight } from './types';
 
 const SHOWN = { items: 30, files: 100, heaviest: 20 };

@@ -3,7 +3,7 @@ import { startsTurn } from '../estimate/steps';
 import type { Carrying } from './carrying';
 import { isEdit, placedIn } from './findings-content';
 import { sumOf } from './groups';
-import type { ContextTree, SentNode } from './tree';
+import type { ContextTree, SentNode } from './nodes';
 import type { Finding } from './types';
 
 const READING_TOOL = /^(Read|Grep|Glob|LS|WebFetch|WebSearch)$/;

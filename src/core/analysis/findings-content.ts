@@ -1,6 +1,6 @@
 import type { Carrying } from './carrying';
 import { groupBy, sumOf } from './groups';
-import { type ContextTree, type Placed, sizeAt } from './tree';
+import { type ContextTree, type Placed, sizeAt } from './nodes';
 import type { Finding, ResultRemedy } from './types';
 
 const LONG_CARRIED_REQUESTS = 50;

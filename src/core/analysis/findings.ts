@@ -4,7 +4,7 @@ import type { Carrying } from './carrying';
 import { callFindings } from './findings-calls';
 import { contentFindings } from './findings-content';
 import { groupBy, sumOf } from './groups';
-import type { ContextTree } from './tree';
+import type { ContextTree } from './nodes';
 import type { Finding, ThreadMiss } from './types';
 import { whatIf } from './what-if';
 

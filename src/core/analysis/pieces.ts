@@ -30,6 +30,9 @@ const CATEGORY_OF: Record<ItemKind, Category> = {
   toolCall: 'replies',
 };
 const SEARCH_TOOL = /^(WebSearch|web_search|Grep|Glob|mcp__.*search.*)$/i;
+const SKILL_OPENING = 'Base directory for this skill';
+/** Prompts typed during a turn, and what a prompt mentioned or had selected. */
+const PROMPT_ATTACHMENT = /^(queued_command|file|directory|selected_lines_in_ide)$/;
 /** Items grow to fill what the API counted, up to this. Beyond it lies something that no record shows. */
 const PLAUSIBLE = { factor: 3, tokens: 500 };
 
@@ -43,12 +46,24 @@ export const unnamed = (category: Category, group: GroupKey, tokens: number, lab
   label,
 });
 
+function categoryOf({ kind, source = '', label, searchResult }: Item): Category {
+  if (searchResult || (kind === 'toolResult' && SEARCH_TOOL.test(source))) return 'searchResults';
+  if (kind === 'reminder' && label?.startsWith(SKILL_OPENING)) return 'memory';
+  return kind === 'reminder' && PROMPT_ATTACHMENT.test(source) ? 'prompts' : CATEGORY_OF[kind];
+}
+
 export function estimated(items: Item[], tokenizer: Tokenizer): Piece[] {
   return items.map((item) => {
     const { kind, source } = item;
-    const category = kind === 'toolResult' && SEARCH_TOOL.test(source ?? '') ? 'searchResults' : CATEGORY_OF[kind];
+    const category = categoryOf(item);
     const tokens = Math.max(0, tokensOf(item.measure, tokenizer));
-    return { category, group: source ?? kind, named: source !== undefined, tokens, item };
+    return {
+      category,
+      group: source ?? (category === 'memory' ? category : kind),
+      named: source !== undefined,
+      tokens,
+      item,
+    };
   });
 }
 

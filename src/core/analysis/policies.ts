@@ -7,9 +7,9 @@ import {
   PREVIEW_FRAME_CHARACTERS,
 } from '../estimate/files/client-limits';
 import { groupBy, sumOf } from './groups';
+import type { ContextNode } from './nodes';
 import { type Piece, totalOf } from './pieces';
 import type { Draft, Rule } from './replay';
-import type { ContextNode } from './tree';
 import type { Policy } from './types';
 
 type PolicyOf<K> = Extract<Policy, { kind: K }>;

@@ -1,8 +1,8 @@
 import type { ModelTable } from '../cost/models';
 import { priceCall } from '../cost/price';
 import type { Call } from '../transcript/usage';
+import type { ContextNode, ContextTree, SentNode } from './nodes';
 import type { Piece } from './pieces';
-import type { ContextNode, ContextTree, SentNode } from './tree';
 import type { WhatIf } from './types';
 
 /** A request as it would be under a policy, which changes it in place. */

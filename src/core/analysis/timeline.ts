@@ -3,8 +3,8 @@ import type { Item } from '../conversation/history';
 import { priceCall } from '../cost/price';
 import { oneLine } from '../text';
 import { groupBy } from './groups';
+import type { ContextNode, ContextTree, SentNode } from './nodes';
 import { apportion } from './pieces';
-import type { ContextNode, ContextTree, SentNode } from './tree';
 import { CATEGORIES, COST_KINDS, type Timeline, type TimelineMark } from './types';
 
 const columns = <K extends string>(keys: readonly K[]) =>

@@ -1,8 +1,9 @@
 import type { Conversation } from '../conversation/conversation';
+import type { ContextTree } from './nodes';
 import { capOutput, clearResults, compactAt } from './policies';
 import { settingsFor } from './policy-settings';
 import { type Rule, replay } from './replay';
-import { type ContextTree, treeOf } from './tree';
+import { treeOf } from './tree';
 import type { Policy, WhatIf } from './types';
 
 function ruleOf(policy: Policy, { main }: Conversation): Rule {

@@ -11,7 +11,7 @@ export const describeCategory = (category: Category, t: Translate): string =>
     tools: t('Tool definitions'),
     memory: t('Memory and skills'),
     prompts: t('Prompts'),
-    replies: t('Replies'),
+    replies: t('Replies and tool calls'),
     thinking: t('Thinking'),
     toolResults: t('Tool results'),
     searchResults: t('Search results'),

@@ -1,20 +1,13 @@
-import QuickLRU from 'quick-lru';
-import { isAtLeast } from '../cost/limits';
-import { hasPastedImage, missOf } from '../cost/misses';
+import { missOf } from '../cost/misses';
 import type { ModelTable } from '../cost/models';
 import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../cost/price';
 import type { CommandOutcome, RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
 import { cachedOf, inputOf } from '../transcript/usage';
 import type { Request, Step } from './history';
-import { imagesAfter, imagesToDrop } from './images';
-import { changeBetween, type Prefix, type PrefixChange, prefixOf } from './shapes';
+import { hasPastedImage, imagesAfter, imagesToDrop } from './images';
+import { type PrefixChange, PrefixWatch } from './shapes';
 import type { CacheEntry, Setup } from './state';
 
-/**
- * Measured on public transcripts. Until `steadyPrefix`, a resumed client built its system prompt anew, and from
- * `lateTools` on, the first deferred tool that a conversation loaded changed its tool list.
- */
-const VERSIONS = { lateTools: [2, 1, 112], steadyPrefix: [2, 1, 200] };
 /** A larger read by a first request is a copied history, not just a system prompt and tools. */
 const MAX_SHARED_TOKENS = 25_000;
 
@@ -28,24 +21,22 @@ export class CacheTracker {
   sharedTokens = 0;
 
   private entries: CacheEntry[] = [];
-  private readonly prefixes = new QuickLRU<string, Prefix>({ maxSize: 16 });
+  private readonly prefix = new PrefixWatch();
   private previous: Request | undefined;
   /** A request on its way, which has renewed the cache unless it fails. */
   private sendingSince: number | undefined;
   private provider: string | undefined;
   private peak = 0;
   private inSubagent = false;
-  private resumed = false;
-  private hasLoadedTool = false;
 
   constructor(private readonly models: ModelTable) {}
 
   /** Takes what bears on the cache alone. */
   see({ event, time, isSidechain }: TranscriptRecord): void {
     this.inSubagent ||= isSidechain;
-    if (event.kind === 'shape') this.prefixes.set(event.hash, prefixOf(event));
+    if (event.kind === 'shape') this.prefix.addShape(event);
     else if (event.kind === 'route') this.provider = event.provider;
-    else if (event.kind === 'requestFailed' && event.onResume) this.resumed = true;
+    else if (event.kind === 'requestFailed' && event.onResume) this.prefix.resumed = true;
     else if (event.kind === 'other' && event.readsCache) this.entries = this.renewedAt(time);
   }
 
@@ -101,7 +92,6 @@ export class CacheTracker {
     this.entries = [...others, { ...setup, fast, tokens: cachedOf(call), startedAt, ttlSeconds }];
     this.previous = request;
     this.sendingSince = undefined;
-    this.resumed = false;
   }
 
   /** After a rewind or a compaction, only the first `tokens` are still a prefix of the context. */
@@ -115,38 +105,31 @@ export class CacheTracker {
 
   /** A change to the system prompt or tools that the next request will bring. */
   comingChange(step: Step): PrefixChange['cause'] | undefined {
-    const version = this.setup?.version;
-    if (!version || isAtLeast(version, VERSIONS.steadyPrefix)) return this.prefixChange()?.cause;
-    if (this.resumed) return 'system';
-    return !this.hasLoadedTool && isAtLeast(version, VERSIONS.lateTools) && loadsTool(step) ? 'tools' : undefined;
+    const { setup } = this;
+    const entry = setup && this.entries.find((known) => this.isSame(known.model, setup.model));
+    return entry && this.prefix.comingChange(entry, setup, step);
   }
 
   private judge(request: Request, step: Step, setup: Setup): void {
-    const { previous, resumed, inSubagent, provider, models } = this;
+    const { previous, inSubagent, provider, models } = this;
+    const { resumed } = this.prefix;
     const { call } = request;
     const entry = this.entries.at(-1);
     request.droppedImages = imagesToDrop(imagesAfter(step), inputOf(call), models.get(request.model), this.peak);
     if (previous && entry) {
-      const prefixChange = this.prefixChange();
+      const prefixChange = this.prefix.change(entry, setup);
       const evidence = { request, step, previous, entry, setup, prefixChange, resumed, inSubagent, provider, models };
       request.miss = missOf(evidence);
     }
     const cause = request.miss?.cause;
-    this.hasLoadedTool ||= loadsTool(step);
-    if (!previous || cause === 'expiry') this.sharedTokens = call.cacheRead > MAX_SHARED_TOKENS ? 0 : call.cacheRead;
+    this.prefix.answered(step);
+    const coldStart = !previous || (cause && call.time - previous.call.time > previous.ttlSeconds * 1000);
+    if (coldStart) this.sharedTokens = call.cacheRead > MAX_SHARED_TOKENS ? 0 : call.cacheRead;
     // A paste that met a cache already lost, or that forced old images out, says nothing about the odds.
     if (step.from && hasPastedImage(step) && !request.droppedImages && (!cause || cause === 'image')) {
       this.pastes.sent++;
       if (cause) this.pastes.lost++;
     }
-  }
-
-  private prefixChange(): PrefixChange | undefined {
-    const { setup } = this;
-    const cached = this.entries.find((entry) => this.isSame(entry.model, setup?.model ?? ''));
-    if (cached?.shapeHash === setup?.shapeHash) return undefined;
-    const [before, after] = [cached, setup].map((side) => this.prefixes.get(side?.shapeHash ?? ''));
-    return before && after && changeBetween(before, after);
   }
 
   /** The entries after a request of the current model at `time`, which renews that model's if it is still there. */
@@ -166,5 +149,3 @@ export class CacheTracker {
     if (this.setup) this.setup = { ...this.setup, ...change };
   }
 }
-
-const loadsTool = ({ added }: Step): boolean => added.some((item) => item.kind === 'toolDefinition');

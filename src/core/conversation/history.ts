@@ -30,6 +30,8 @@ export interface Item {
   source?: string;
   toolUseId?: string;
   path?: string;
+  /** It holds `search_result` blocks. */
+  searchResult?: boolean;
   /** A short excerpt for people. Only with `keepHistory`. */
   label?: string;
 }

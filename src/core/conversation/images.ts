@@ -10,6 +10,9 @@ const BATCH = 21;
 const MAX_REQUEST_BYTES = 30_000_000;
 const BYTES_PER_TOKEN = 3;
 
+export const hasPastedImage = ({ added }: Step): boolean =>
+  added.some((item) => item.kind === 'image' && !item.toolUseId);
+
 /** The images in the context at the end of a step. */
 export function imagesAfter({ images, added, from }: Step): Images {
   const fresh = added.filter((item) => item.kind === 'image');

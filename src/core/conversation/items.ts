@@ -73,6 +73,7 @@ export class ItemReader {
       const others = block.content.filter((part) => part.type !== 'text');
       const measure = measureToolResult({ ...block, content: texts }, asked.source, asked.path);
       const result: Item = { kind: 'toolResult', measure, characters: totalLength(texts), line, ...asked };
+      if (texts.some((part) => part.searchResult)) result.searchResult = true;
       return [result, ...others.flatMap((part) => this.ofBlock(part, 'toolResult', line, asked))];
     }
     const item: Item = {
@@ -82,6 +83,7 @@ export class ItemReader {
       line,
       ...call,
     };
+    if (block.type === 'text' && block.searchResult) item.searchResult = true;
     if (block.type === 'text') item.label = this.label(block.text);
     else if (block.type === 'image') item.kind = 'image';
     else if (block.type === 'thinking') item.kind = 'thinking';

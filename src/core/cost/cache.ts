@@ -16,9 +16,9 @@ export interface CacheOutlook {
   cause?: ColdCause;
 }
 
-/** Whether the next request, with `extra` images more, makes the client drop old ones and rewrite from the first. */
-export function nearImageEviction({ images, context, limits }: ThreadState, model: Model, extra = 0): boolean {
-  return imagesToDrop({ ...images, count: images.count + extra }, context.tokens, model, limits.peak) > 0;
+/** Whether the next request makes the client drop old images, and so rewrite from the first of them. */
+export function nearImageEviction({ images, context, limits }: ThreadState, model: Model): boolean {
+  return imagesToDrop(images, context.tokens, model, limits.peak) > 0;
 }
 
 export const effortBreaksCache = (model: Model, provider: string | undefined): boolean =>

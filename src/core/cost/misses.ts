@@ -1,10 +1,6 @@
-import type { Request, Step } from '../conversation/history';
-import type { PrefixChange } from '../conversation/shapes';
-import type { CacheEntry, Setup } from '../conversation/state';
-import { startsTurn } from '../estimate/steps';
-import { oneLine } from '../text';
+import type { Request } from '../conversation/history';
 import { type Call, cachedOf, inputOf } from '../transcript/usage';
-import { setupBreak } from './cache';
+import { type MissEvidence, reasonOf } from './miss-causes';
 import type { ModelTable } from './models';
 import { ratesFor, writeRate } from './price';
 
@@ -39,121 +35,14 @@ export interface Miss {
   idleSeconds: number;
 }
 
-/** What was known when a request was answered. */
-export interface MissEvidence {
-  request: Request;
-  step: Step;
-  previous: Request;
-  /** What the previous request left in the cache, and what this one was sent with. */
-  entry: CacheEntry;
-  setup: Setup;
-  prefixChange: PrefixChange | undefined;
-  /** The client was started again since the previous request. */
-  resumed: boolean;
-  inSubagent: boolean;
-  provider: string | undefined;
-  models: ModelTable;
-}
-
-type Reason = Pick<Miss, 'cause' | 'certainty' | 'detail'>;
-
 /** The client's own definition. */
 const SMALLEST_MISS = { tokens: 2000, share: 0.05 };
-/** An entry sometimes outlives its time by a little. */
-const EXPIRY_DOUBT_MS = 60_000;
-
-const certain = (cause: MissCause, detail?: string): Reason => ({ cause, certainty: 'certain', detail });
-const likely = (cause: MissCause, detail?: string): Reason => ({ cause, certainty: 'likely', detail });
-const fromTo = (before?: string, after?: string) => oneLine(before ? `${before} → ${after}` : (after ?? ''));
-const listed = (names: string[]) => oneLine(names.join(', '), 200) || undefined;
-const loadedTools = ({ added }: Step) =>
-  added.flatMap((item) => (item.kind === 'toolDefinition' ? [`+${item.source}`] : []));
-export const hasPastedImage = ({ added }: Step): boolean =>
-  added.some((item) => item.kind === 'image' && !item.toolUseId);
 
 /** What `call` could have read of `previous`'s cache and did not; 0 when that is too little to be a miss. */
 export function lostTokens(previous: Call, call: Call): number {
   const readable = Math.min(cachedOf(previous), inputOf(call));
   const lost = readable - call.cacheRead;
   return lost >= SMALLEST_MISS.tokens && lost > readable * SMALLEST_MISS.share ? lost : 0;
-}
-
-function modelChange({ previous, request, models }: MissEvidence): string | undefined {
-  const [before, after] = [models.get(previous.model), models.get(request.model)];
-  return before.key === after.key ? undefined : fromTo(before.name, after.name);
-}
-
-function upgrade({ entry, setup }: MissEvidence): Reason | undefined {
-  const changed = entry.version && setup.version && entry.version !== setup.version;
-  return changed ? certain('upgrade', fromTo(entry.version, setup.version)) : undefined;
-}
-
-function fromDiagnostics(evidence: MissEvidence): Reason | undefined {
-  const { request, step, prefixChange } = evidence;
-  switch (request.missReason) {
-    case 'model_changed':
-      return certain('model', modelChange(evidence));
-    case 'tools_changed':
-      return upgrade(evidence) ?? certain('tools', listed(prefixChange?.tools ?? loadedTools(step)));
-    case 'system_changed':
-      return upgrade(evidence) ?? certain('system');
-    case 'messages_changed':
-      return fromImages(evidence) ?? certain('history');
-    default:
-      return undefined;
-  }
-}
-
-function expiry({ step, inSubagent }: MissEvidence, certainty: Reason['certainty']): Reason {
-  return { cause: inSubagent && startsTurn(step) ? 'subagent wake-up' : 'expiry', certainty };
-}
-
-/** Comes before changes of model or effort, which cost nothing once the cache has gone. */
-function fromClock(evidence: MissEvidence): Reason | undefined {
-  const { request, entry } = evidence;
-  const overdue = request.startedAt - entry.startedAt - entry.ttlSeconds * 1000;
-  if (!entry.startedAt || overdue <= 0) return undefined;
-  return expiry(evidence, overdue > EXPIRY_DOUBT_MS ? 'certain' : 'likely');
-}
-
-function fromSetup(evidence: MissEvidence): Reason | undefined {
-  const { request, entry, setup, prefixChange, provider, models } = evidence;
-  const switched = modelChange(evidence);
-  if (switched) return certain('model', switched);
-  const cause = setupBreak(entry, setup, models.get(request.model), provider);
-  if (cause === 'upgrade') return { ...upgrade(evidence), cause, certainty: prefixChange ? 'certain' : 'likely' };
-  if (prefixChange) return certain(prefixChange.cause, listed(prefixChange.tools));
-  if (cause === 'effort') return (entry.effort ? certain : likely)(cause, fromTo(entry.effort, setup.effort));
-  return cause && certain(cause);
-}
-
-function fromImages({ request, step }: MissEvidence): Reason | undefined {
-  if (request.droppedImages) return certain('image');
-  return hasPastedImage(step) ? likely('image') : undefined;
-}
-
-function fromStep(evidence: MissEvidence): Reason | undefined {
-  const { request, step, previous, entry, resumed, inSubagent, models } = evidence;
-  const { sent, call } = request;
-  if (step.removed) return certain('history');
-  const image = fromImages(evidence);
-  if (image) return image;
-  if (sent && sent.base === previous.sent?.id && previous.sent) {
-    if (sent.keep < previous.sent.keep + previous.sent.tailLength) return certain('history');
-  }
-  const loaded = listed(loadedTools(step));
-  if (sent ? entry.shapeHash && sent.shapeHash !== entry.shapeHash : loaded) return likely('tools', loaded);
-  if (!sent) {
-    if (resumed) return likely('system');
-    // Without a record of the request's start, it lies somewhere before the response's first block.
-    if (entry.startedAt && call.time > entry.startedAt + entry.ttlSeconds * 1000) return expiry(evidence, 'likely');
-  }
-  if (inSubagent && startsTurn(step)) return likely('subagent wake-up');
-  const dropsThinking =
-    models.get(request.model).dropsThinking && !sent?.keepsThinking && startsTurn(step) && call.cacheRead > 0;
-  const shrank = inputOf(call) < inputOf(previous.call);
-  const thought = step.reply.some((item) => item.kind === 'thinking');
-  return step.rewound || shrank || (dropsThinking && thought) ? likely('history') : undefined;
 }
 
 /** Lost tokens come out of what was written first, and out of plain input after that. */
@@ -169,14 +58,11 @@ export function missOf(evidence: MissEvidence): Miss | undefined {
   const before = step.compaction ? previous : step.from;
   const tokens = before ? lostTokens(before.call, request.call) : 0;
   if (!tokens) return undefined;
-  const reason = step.compaction
-    ? certain('compaction')
-    : (fromDiagnostics(evidence) ?? fromClock(evidence) ?? fromSetup(evidence) ?? fromStep(evidence));
   return {
     requestId: request.call.id,
     time: request.call.time,
     line: request.line,
-    ...(reason ?? { cause: 'unknown', certainty: 'unknown' }),
+    ...reasonOf(evidence),
     tokens,
     extraUsd: extraUsdOf(request, tokens, models),
     idleSeconds: entry.startedAt ? Math.max(0, Math.round((request.startedAt - entry.startedAt) / 1000)) : 0,

@@ -1,7 +1,7 @@
 import { asList, asObject, asText, type JsonObject, leavesOf } from './json';
 
 export type Content =
-  | { type: 'text'; text: string }
+  | { type: 'text'; text: string; searchResult?: boolean }
   | { type: 'image'; base64: string }
   | { type: 'pdf'; base64: string }
   | { type: 'toolReference'; name: string };
@@ -26,7 +26,9 @@ function readContent(block: JsonObject): Content[] {
       if (source.type === 'content') return [text(leavesOf(source.content).join('\n'))];
       return [{ type: 'pdf', base64: asText(source.data) ?? '' }];
     case 'search_result':
-      return [text(leavesOf([block.title, block.source, block.content]).join('\n'))];
+      return [
+        { type: 'text', text: leavesOf([block.title, block.source, block.content]).join('\n'), searchResult: true },
+      ];
     case 'tool_reference':
       return [{ type: 'toolReference', name: asText(block.tool_name) ?? '' }];
     default:
