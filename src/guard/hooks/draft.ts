@@ -1,6 +1,7 @@
 import type { PastedImage, Situation } from '../../core/advice/advice';
 import { imageSizeOf } from '../../core/estimate/images';
-import { estimateText, measureBlock, tokensOf } from '../../core/estimate/measure';
+import { estimateText } from '../../core/estimate/measure';
+import { pdfPageCount, pdfTokens } from '../../core/estimate/pdf';
 import { GUARD_FILES } from '../../core/guard/files';
 import type { Prompt } from './client';
 import { bytesOf, type Host } from './host';
@@ -44,10 +45,10 @@ export const imagesIn = ({ attachments }: Draft): PastedImage[] =>
 /** The upper bound of the text and the documents. */
 export function textTokensOf({ text, attachments }: Draft, { snapshot, pricing }: Situation): number {
   const { tokenizer } = pricing.models.get(snapshot.main.setup?.model ?? '');
-  const ofText = (value: string) => estimateText(value, tokenizer).upper;
+  const ofText = (value: string) => estimateText(value, tokenizer, undefined, snapshot.main.learnt).upper;
   const ofDocument = ({ mediaType, base64 }: Attachment) =>
     mediaType === 'application/pdf'
-      ? tokensOf(measureBlock({ type: 'pdf', base64 }), tokenizer)
+      ? pdfTokens(pdfPageCount(bytesOf(base64)) ?? 1, tokenizer).upper
       : ofText(new TextDecoder().decode(bytesOf(base64)));
   return attachments.reduce(
     (sum, attachment) => sum + (isImage(attachment) ? 0 : ofDocument(attachment)),
@@ -55,13 +56,16 @@ export function textTokensOf({ text, attachments }: Draft, { snapshot, pricing }
   );
 }
 
-/** Returns the path of the text. The attachments lie beside it. */
-export async function saveDraft(host: Host, { text, attachments }: Draft): Promise<string> {
-  const name = `${GUARD_FILES.drafts}/${new Date().toISOString().replace(/[:.]/g, '-')}`;
-  await writeFile(host, `${name}.txt`, text);
-  for (const [index, { mediaType, base64 }] of attachments.entries()) {
-    const extension = /\/(png|jpeg|gif|webp|pdf)$/.exec(mediaType)?.[1] ?? 'text';
-    await writeFile(host, `${name}-${index + 1}.${extension}`, { base64 });
-  }
-  return pathOf(host, `${name}.txt`);
+/** Returns the paths of the text and of each attachment. */
+export async function saveDraft(host: Host, { text, attachments }: Draft): Promise<string[]> {
+  const stem = `${GUARD_FILES.drafts}/${new Date().toISOString().replace(/[:.]/g, '-')}`;
+  const files = [
+    { name: `${stem}.txt`, data: text },
+    ...attachments.map(({ mediaType, base64 }, index) => ({
+      name: `${stem}-${index + 1}.${/\/(png|jpeg|gif|webp|pdf)$/.exec(mediaType)?.[1] ?? 'text'}`,
+      data: { base64 },
+    })),
+  ];
+  for (const { name, data } of files) await writeFile(host, name, data);
+  return files.map(({ name }) => pathOf(host, name));
 }

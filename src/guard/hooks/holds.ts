@@ -16,6 +16,7 @@ import { Transcript } from './transcript';
 const BACKLOG_WAIT_MS = 2000;
 /** The client refuses a command from inside the hook that holds a turn, and restores a draft only after it. */
 const AFTER_HOOK_MS = 100;
+const SAVE_WAIT_MS = 4000;
 const MAX_ECHO = 2000;
 
 /** What a hook has to work with. */
@@ -98,11 +99,16 @@ async function choose({ host, session, preferences, signal }: Watch, held: Held)
 export async function askAboutPrompt(watch: Watch, { held, draft }: { held: Held; draft: Draft }) {
   const { host, session, preferences } = watch;
   const { t } = preferences;
+  // Before asking, since nothing can be written once the user has stopped the turn or closed the panel.
+  const saved = (await within(host, SAVE_WAIT_MS, () => saveDraft(host, draft))) ?? [];
+  const [path] = saved;
   const choice = await choose(watch, held);
-  if (choice === 'go') return undefined;
+  if (choice === 'go') {
+    await Promise.allSettled(saved.map(host.remove));
+    return undefined;
+  }
   if (choice === 'compact') session.putOff = draft.text;
   const verdict = choice === 'compact' ? t('Compacting first. Send the prompt again after that.') : t('Not sent.');
-  const path = await saveDraft(host, draft).catch(host.debug);
   if (session.surface === 'terminal') return { drop: verdict };
 
   host.after(AFTER_HOOK_MS, async () => {

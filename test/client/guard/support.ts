@@ -14,7 +14,7 @@ import { until } from '../../support/wait';
 
 export const PACKAGED = join(ROOT, 'dist', 'guard');
 /** A model whose cache an effort change breaks. Its 300k tokens cost $0.15 to read and $3.00 to write. */
-export const OPUS = { args: ['--model', 'claude-opus-5'] };
+export const OPUS = { args: ['--model', 'claude-opus-5'], env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '1000000' } };
 export const LONG_TEXT = 'ERROR 2027-01-04 worker[17] retry failed: connection reset by peer\n'.repeat(4000);
 
 export const install = ({ config }: Scratch, settings: Partial<GuardSettings> = {}) =>

@@ -1,0 +1,93 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { terminalTest, test } from '../../support/client-fixtures';
+import { toolUse } from '../../support/stand-in';
+import { factsOf, grow, install, LONG_TEXT, OPUS, question, scriptLarge } from './support';
+
+const SESSION = '11111111-2222-4333-8444-555555555555';
+const CLIENT = { ...OPUS, args: [...OPUS.args, '--session-id', SESSION] };
+
+/** What the model sees of every request, whatever its kind. The list of requests is emptied. */
+const seenBy = (api) =>
+  api.received
+    .splice(0)
+    .map(({ kind, body: { model, system, tools, messages } }) => ({ kind, model, system, tools, messages }));
+
+test('over the panel protocol, requests are the same with and without the guard', async ({ api, claude, scratch }) => {
+  const file = scratch.write('notes.txt', 'notes');
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: label }));
+  const asks = toolUse('AskUserQuestion', {
+    questions: [{ question: 'Which?', header: 'Colour', options, multiSelect: false }],
+  });
+  const reads = toolUse('Read', { file_path: file });
+
+  async function converse(guarded) {
+    scriptLarge(api);
+    api.script({ blocks: [reads], usage: { read: 300_000 } }, { blocks: [asks], usage: { read: 300_000 } });
+    const panel = await grow(claude.panel(CLIENT));
+    const answer = async (label) => guarded && (await question(panel)).choose(label);
+    if (guarded) {
+      panel.send(`Never sent. ${LONG_TEXT}`);
+      await answer('Keep editing');
+      await panel.result();
+    }
+    panel.send(LONG_TEXT);
+    await answer('Send');
+    (await question(panel)).choose('Blue');
+    await panel.result();
+    const switched = panel.control({ subtype: 'set_model', model: 'sonnet' });
+    await answer('Switch');
+    await switched;
+    for (const prompt of ['On Sonnet', '/effort low', '/model haiku', '/compact', 'After compaction'])
+      await panel.prompt(prompt);
+    await panel.close();
+    rmSync(join(scratch.config, 'projects'), { recursive: true });
+    return seenBy(api);
+  }
+
+  const without = await converse(false);
+  install(scratch);
+  const guarded = await converse(true);
+
+  expect(guarded.length).toBe(8);
+  expect(guarded).toEqual(without);
+});
+
+terminalTest(
+  'in a terminal, requests are the same, and live files do not reload the guard',
+  async ({ api, claude, scratch }) => {
+    const log = join(scratch.root, 'debug.log');
+
+    async function converse(guarded) {
+      scriptLarge(api);
+      const terminal = await claude.terminal({ ...CLIENT, args: [...CLIENT.args, '--debug-file', log] });
+      await terminal.submit('Hello');
+      await terminal.waitFor(/OK\.[\s\S]*done/);
+      await terminal.submit('Read the whole project');
+      await terminal.waitFor(/Grown\.[\s\S]*done/);
+      // The client reloads a changed plugin within a second, and announces changed skills in the next request.
+      await new Promise((resolve) => setTimeout(resolve, 3000));
+      terminal.paste(LONG_TEXT);
+      await terminal.waitFor('Pasted text');
+      await terminal.submit('Why?');
+      if (guarded) {
+        await terminal.waitFor('Keep editing');
+        expect(factsOf(scratch, SESSION).cache).toBeDefined();
+        terminal.press('Enter');
+      }
+      await terminal.waitFor('Answered.');
+      await terminal.close();
+      rmSync(join(scratch.config, 'projects'), { recursive: true });
+      return seenBy(api).filter(({ kind }) => kind === 'turn');
+    }
+
+    const without = await converse(false);
+    install(scratch);
+    const guarded = await converse(true);
+
+    expect(guarded.length).toBe(3);
+    expect(guarded).toEqual(without);
+    expect(readFileSync(log, 'utf8').match(/context-gauge@skills-dir session\.start settled/g).length).toBe(1);
+  },
+);
