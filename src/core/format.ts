@@ -1,3 +1,5 @@
+const SMALLEST_USD = 0.0001;
+
 /** 950, 12.3k, 164k, 1.18M. */
 export function formatTokens(tokens: number): string {
   const size = Math.abs(tokens);
@@ -9,15 +11,15 @@ export function formatTokens(tokens: number): string {
 /** 17,023. `Intl` is avoided because loading it costs a command line run several milliseconds. */
 export const formatCount = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 
-/** $1,789.17, $0.042, <$0.001. An amount that is not zero never shows as zero. */
+/** $1,789.17, $0.042, $0.0006, <$0.0001. An amount that is not zero never shows as zero. */
 export function formatUsd(usd: number): string {
+  if (usd && Math.abs(usd) < SMALLEST_USD) return '<$0.0001';
   if (usd < 0) return `-${formatUsd(-usd)}`;
-  if (usd > 0 && usd < 0.001) return '<$0.001';
-  const [whole, fraction] = usd.toFixed(usd > 0 && usd < 0.0995 ? 3 : 2).split('.');
+  const [whole, fraction] = usd.toFixed(!usd || usd >= 0.0995 ? 2 : usd >= 0.000_95 ? 3 : 4).split('.');
   return `$${formatCount(Number(whole))}.${fraction}`;
 }
 
-export const formatSignedUsd = (usd: number): string => (usd > 0 ? '+' : '') + formatUsd(usd);
+export const formatSignedUsd = (usd: number): string => (usd >= SMALLEST_USD ? '+' : '') + formatUsd(usd);
 
 export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;
 

@@ -74,7 +74,7 @@ test('conversations can be pinned, settings apply live, and transcript text stay
   await editor.status.waitFor('50k 5% · cold $0.40');
   const tooltip = await editor.status.hover();
   expect((await tooltip.innerText()).replaceAll('\u2060', '')).toContain(hostile);
-  expect(await tooltip.locator('a').count()).toBe(4);
+  expect((await tooltip.locator('a').allInnerTexts()).join()).not.toMatch(/x|example/);
   await editor.status.unhover();
 
   const newer = new SavedTranscript(scratch.config, { name: 'newer', cwd: second, model: 'house-model' });

@@ -49,7 +49,8 @@ export function stateOf(thread: Thread): ThreadState {
   const last = thread.requests.at(-1);
   const model = options.models.get(cache.setup?.model ?? '');
   const caches = cache.caches();
-  const context = estimator.size(step, model);
+  const isEmpty = !last && !step.added.length && !step.compaction;
+  const context = isEmpty ? { tokens: 0, exact: 0, estimated: 0, upper: 0 } : estimator.size(step, model);
   const { tokenizerRatio } = estimator;
   const inNextTokenizer = (tokens: number) =>
     convertTokens(tokens, options.models.get(last?.model ?? '').tokenizer, model.tokenizer, tokenizerRatio);

@@ -10,6 +10,9 @@ import type { Weights } from './weights';
 
 /** The median of the public corpus, on the older tokenizer. */
 const USUAL_SYSTEM_TOKENS = 20_000;
+/** Past these, what the first request holds beyond its messages is history that the file lacks, and compacts away. */
+const LARGEST_SYSTEM_TOKENS = 120_000;
+const SHAPE_SLACK_TOKENS = 10_000;
 const KEPT_SHAPES = 8;
 
 interface Opening {
@@ -41,13 +44,15 @@ export class Base {
     const input = inputOf(request.call);
     if (!this.opening) {
       const standing = step.added.filter((item) => item.source && (item.kind === 'memory' || item.kind === 'reminder'));
-      const system = Math.max(0, input - this.tokensOf(addedMeasures(step), tokenizer));
+      const unexplained = Math.max(0, input - this.tokensOf(addedMeasures(step), tokenizer));
       const measures = standing.map((item) => item.measure);
       const shape = this.shapes.get(request.sent?.shapeHash ?? '');
+      const expected = this.systemTokens(tokenizer, request.sent?.shapeHash);
+      const plausible = shape ? expected * 2 + SHAPE_SLACK_TOKENS : LARGEST_SYSTEM_TOKENS;
       this.opening = {
         tokenizer,
-        system,
-        standing: Math.min(input - system, this.tokensOf(measures, tokenizer)),
+        system: unexplained > plausible ? expected : unexplained,
+        standing: Math.min(input - unexplained, this.tokensOf(measures, tokenizer)),
         shape,
       };
     }

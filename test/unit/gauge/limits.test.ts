@@ -76,3 +76,9 @@ test.each([
 ])('limits from %s', (_, transcript, client, window, compactAt, source) => {
   expect(statusFor(transcript, { client }).context).toMatchObject({ window, compactAt, source });
 });
+
+test('a file that opens in mid-conversation can still be compacted, and an empty one has no size', () => {
+  const compact = statusFor(at(570_000)).priceList.find(({ action }) => action.kind === 'compact');
+  expect(compact.tokens).toBeLessThan(80_000);
+  expect(statusFor(new Transcript()).context).toMatchObject({ tokens: 0, upper: 0 });
+});

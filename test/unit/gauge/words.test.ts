@@ -45,7 +45,7 @@ test('figures are short and never round to a wrong unit', () => {
   ]);
   expect([0, 0.0004, 0.042, 0.0999, 999.999, -3.3].map(formatUsd)).toEqual([
     '$0.00',
-    '<$0.001',
+    '$0.0004',
     '$0.042',
     '$0.10',
     '$1,000.00',
