@@ -19,7 +19,7 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
   scratch.write('src/long.ts', LINE.repeat(2000));
   scratch.write('src/$(bug)[a](command:x).bin', Buffer.alloc(10));
   scratch.write('screen.png', pngBytes(1920, 1080));
-  scratch.write('short.ts', LINE.repeat(3));
+  scratch.write('short.txt', LINE.repeat(3));
   scratch.write('.git/HEAD', '');
   const editor = await openEditor({
     env: { ANTHROPIC_BASE_URL: api.url },
@@ -66,7 +66,7 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
   await quickPick.dismiss();
 
   // A selection.
-  await inExplorer('short.ts').dblclick();
+  await inExplorer('short.txt').dblclick();
   await page.locator('.editor-instance .view-line').first().click();
   await page.keyboard.press('ControlOrMeta+A');
   await page
@@ -74,7 +74,7 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
     .first()
     .click({ button: 'right', position: { x: 40, y: 8 } });
   await chooseInMenu('Estimate Tokens in Selection');
-  await notifications.waitFor(/^Selection in short\.ts: ~\d+ tokens/);
+  await notifications.waitFor(/^Selection in short\.txt: ~\d+ tokens/);
 
   // The first exact count asks for a key, and sends nothing before the user agrees.
   api.countTokens = () => 4242;
@@ -83,14 +83,16 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
   await quickPick.enter(KEY);
   await quickPick.locator.getByText('The only address').waitFor();
   await quickPick.enter(api.url);
-  await expect.poll(() => dialog.innerText()).toContain(`your API key are sent to ${api.url}`);
+  await expect
+    .poll(() => dialog.innerText())
+    .toContain(`"Selection in short.txt" (1 KB) and your API key are sent to ${api.url}`);
   await editor.screenshot('estimate/consent');
   await dialog.getByRole('button', { name: 'Cancel' }).click();
   await notifications.waitFor('the estimate stands. Nothing was sent.');
   expect(api.received).toEqual([]);
   await notifications.click('Count Exactly');
   await dialog.getByRole('button', { name: 'Send' }).click();
-  await notifications.waitFor('Selection in short.ts: 4,242 tokens on Opus 5.6. $0.034 to add');
+  await notifications.waitFor('Selection in short.txt: 4,242 tokens on Opus 5.6. $0.034 to add');
   expect(api.received).toMatchObject([
     { headers: { 'x-api-key': KEY }, body: { messages: [{ content: [{ text: LINE.repeat(3) }] }] } },
   ]);
@@ -105,7 +107,7 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
   expect(api.requests('side')).toEqual([]);
   await dialog.getByRole('button', { name: 'Send and Pay' }).click();
   await api.waitForRequest(1, 'side');
-  await notifications.waitFor('Counting tokens');
+  await notifications.waitFor('Counting tokens: sending 1 of 1');
   await editor.screenshot('estimate/progress');
   await notifications.click('Cancel');
   await expect.poll(() => notifications.list()).toEqual([]);

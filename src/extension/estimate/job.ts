@@ -8,6 +8,7 @@ import type { Input } from '../../sessions/estimate/input';
 import type { EstimateWorker, Listing } from '../../sessions/estimate/worker';
 import { startWorker } from '../../sessions/worker-link';
 import type { App } from '../app';
+import { notificationText } from '../safe-text';
 import { AGREED_ADDRESS } from './api-key';
 
 const { t } = vscode.l10n;
@@ -21,7 +22,7 @@ const agrees = async (question: string, detail: string, yes: string): Promise<bo
 /** Asked before the first time, for a new address, and for several files, since a folder can hold more than was meant. */
 async function maySend({ context }: App, sending: Sending): Promise<boolean> {
   if (sending.inputs === 1 && context.globalState.get(AGREED_ADDRESS) === sending.baseUrl) return true;
-  const detail = `${describeSending(sending, t)} ${t('Counting is free. Nothing of your conversation is sent.')}`;
+  const detail = `${notificationText(describeSending(sending, t))} ${t('Counting is free. Nothing of your conversation is sent.')}`;
   if (!(await agrees(t('Send it for an exact count?'), detail, t('Send')))) return false;
   await context.globalState.update(AGREED_ADDRESS, sending.baseUrl);
   return true;
@@ -35,10 +36,12 @@ export async function runJob(app: App, inputs: Input[], access?: Access): Promis
   const { followed, models } = app.gauge;
   const target = targetOf({ client: followed?.client ?? {}, state: followed?.snapshot.main }, models);
   let bar: vscode.Progress<{ message: string }> | undefined;
+  let message = '';
   const asker: Asker = {
     progress(stage, done, total) {
       const counts = [formatCount(done + 1), formatCount(total)];
-      bar?.report({ message: stage === 'sending' ? t('sending {0} of {1}', ...counts) : t('{0} of {1}', ...counts) });
+      message = stage === 'sending' ? t('sending {0} of {1}', ...counts) : t('{0} of {1}', ...counts);
+      bar?.report({ message });
     },
     maySend: (sending) => maySend(app, sending),
     mayBill,
@@ -51,6 +54,7 @@ export async function runJob(app: App, inputs: Input[], access?: Access): Promis
   const timer = setTimeout(() => {
     vscode.window.withProgress(options, (progress, token) => {
       bar = progress;
+      bar.report({ message });
       token.onCancellationRequested(() => {
         isCancelled = true;
         link.dispose();

@@ -79,7 +79,7 @@ export async function showResult(result: Listing, countExactly: () => unknown): 
   const { rows, skipped, total } = result;
   const [[row], [refused]] = [rows, skipped];
   if (rows.length + skipped.length > 1) {
-    const title = t('Tokens of {0} files', formatCount(total.inputs));
+    const title = t('Files counted: {0}', formatCount(total.inputs));
     const options = { title, placeHolder: t('Pick a file to open it'), ignoreFocusOut: true };
     await (await vscode.window.showQuickPick(itemsOf(result, countExactly), options))?.run?.();
   } else if (row) await showOne(result, row, countExactly);

@@ -43,9 +43,10 @@ export async function makeExact(
   if (!isKey(access.apiKey)) return { kind: access.apiKey ? 'badKey' : 'noKey' };
   if (!isSafeAddress(access.baseUrl)) return { kind: 'badAddress' };
   const counted = all.filter(({ count }) => !count.exact);
-  if (!counted.length) return undefined;
+  if (!counted[0]) return undefined;
   const bytes = sumOf(counted, ({ count }) => count.bytes);
-  if (!(await asker.maySend({ inputs: counted.length, bytes, baseUrl: access.baseUrl }))) return { kind: 'declined' };
+  const sending = { path: counted[0].input.path, inputs: counted.length, bytes, baseUrl: access.baseUrl };
+  if (!(await asker.maySend(sending))) return { kind: 'declined' };
 
   // Importing this loads the SDK, which is a bundle of its own.
   const { askApi } = await import('./api');

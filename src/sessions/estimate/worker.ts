@@ -20,10 +20,10 @@ let reportedAt = 0;
 const host = serve<Asker>({
   async run(job) {
     const result = await runEstimate(job, {
-      progress(...step) {
-        if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+      progress(stage, done, total) {
+        if (done && performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
         reportedAt = performance.now();
-        void host.progress.asEvent(...step);
+        void host.progress.asEvent(stage, done, total);
       },
       maySend: (sending) => host.maySend(sending),
       mayBill: (offer) => host.mayBill(offer),

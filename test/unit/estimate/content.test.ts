@@ -37,6 +37,10 @@ test('CRLF is one newline wherever it falls in a long text', () => {
   }
 });
 
+test('decomposed letters count as composed ones', () => {
+  expect(count(TEXT.normalize('NFD')).tokens).toBe(count(TEXT).tokens);
+});
+
 test('an image is counted by its size, whatever its name', () => {
   const screen = pngBytes(1920, 1080, 50_000);
   expect(count(screen, 'a.txt')).toMatchObject({ kind: 'image', tokens: 2691, upper: 2691, images: 1 });

@@ -1,5 +1,6 @@
 import { type ImageSize, imageSizeOf } from '../images';
 import { pdfPageCount } from '../pdf';
+import { withPlainNewlines } from './normalize';
 import { hasTooManyValues, readNotebook } from './notebook';
 
 /** A million tokens, the largest window, is about 3 MB of text, and the API takes no request over 32 MB. */
@@ -65,10 +66,6 @@ function mediaOf(bytes: Uint8Array): Part | Problem | undefined {
   const size = imageSizeOf(bytes);
   return size ? { type: 'image', bytes, mediaType, size } : 'damagedImage';
 }
-
-/** In pieces, because one replacement holds every match in memory until it ends. */
-const withPlainNewlines = (text: string): string =>
-  text.includes('\r') ? text.replace(/.{1,32768}\n?/gs, (piece) => piece.replace(/\r\n?/g, '\n')) : text;
 
 /** Claude Code sends plain newlines, however the text was saved. */
 export const textContent = (text: string): Content => ({

@@ -5,6 +5,7 @@ import { pdfTokens } from '../pdf';
 import type { Learnt } from '../sum';
 import { becomesPreview, type ClientLimits, READ_PDF_PAGES, readOutcome } from './client-limits';
 import type { Content, Part } from './content';
+import { composed } from './normalize';
 
 /** How an input would reach the model, which decides whose limits apply. Nothing cuts a paste. */
 export type Route = 'file' | 'output' | 'paste';
@@ -37,7 +38,7 @@ export const sumOf = <T>(list: T[], pick: (entry: T) => number): number =>
 /** `path` tells the type of a text. */
 function estimatePart(part: Part, tokenizer: Tokenizer, path: string, learnt?: Learnt): Estimate {
   if (part.type === 'text')
-    return part.text ? estimateText(part.text, tokenizer, path, learnt) : { tokens: 0, upper: 0 };
+    return part.text ? estimateText(composed(part.text), tokenizer, path, learnt) : { tokens: 0, upper: 0 };
   if (part.type === 'pdf') return pdfTokens(part.pages, tokenizer);
   const tokens = imageTokens(part.size, tokenizer);
   return { tokens, upper: tokens };

@@ -22,6 +22,8 @@ export type ExactFailure =
 
 /** What is about to be sent. */
 export interface Sending {
+  /** Of the first input. */
+  path: string;
   inputs: number;
   bytes: number;
   baseUrl: string;

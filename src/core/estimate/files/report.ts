@@ -42,7 +42,7 @@ export interface Report {
   modelName: string;
   hasSession: boolean;
   rows: Row[];
-  total: Addition & { inputs: number; cut: number };
+  total: Addition & { inputs: number };
   /** By the upper bounds. */
   overflow?: { limit: 'window' | 'compaction'; tokens: number };
   skipped: Skipped[];
@@ -90,8 +90,7 @@ export function reportOf(counts: Count[], skipped: Skipped[], target: Target, pr
     const { path, kind, pages } = count;
     return { path, ...additionOf([count], target, pricing), kind, pages, limits: cutsOf(count, limits) };
   });
-  const cut = rows.filter((row) => row.limits.length).length;
-  const total = { ...additionOf(counts, target, pricing), inputs: rows.length, cut };
+  const total = { ...additionOf(counts, target, pricing), inputs: rows.length };
   return {
     modelName: pricing.models.get(target.model).name,
     hasSession: Boolean(target.state),

@@ -59,10 +59,10 @@ export function describeOverflow({ limit, tokens }: NonNullable<Report['overflow
     : t('Added whole, it may set off auto-compaction, at {0}.', formatTokens(tokens));
 }
 
-export function describeSending({ inputs, bytes, baseUrl }: Sending, t: Translate): string {
+export function describeSending({ path, inputs, bytes, baseUrl }: Sending, t: Translate): string {
   const kilobytes = formatCount(Math.ceil(bytes / 1024));
   return inputs === 1
-    ? t('The whole content ({0} KB) and your API key are sent to {1}.', kilobytes, baseUrl)
+    ? t('The whole content of "{0}" ({1} KB) and your API key are sent to {2}.', path, kilobytes, baseUrl)
     : t(
         'The whole content of {0} files ({1} KB) and your API key are sent to {2}.',
         formatCount(inputs),
