@@ -47,10 +47,6 @@ export class StatusItem implements vscode.Disposable {
     this.render();
   }
 
-  extraOf(owner: string): StatusExtra | undefined {
-    return this.extras.get(owner);
-  }
-
   dispose(): void {
     clearTimeout(this.tick);
     this.subscription.dispose();

@@ -55,7 +55,7 @@ export function gaugeTooltip(followed: Followed, status: Status, now: number, no
   ]);
 }
 
-function describeAbsence(absence: Absence | undefined, configFolder: string): string {
+export function describeAbsence(absence: Absence | undefined, configFolder: string): string {
   switch (absence?.why) {
     case 'noFolder':
       return t('No folder is open. Open the folder that you run Claude Code in.');

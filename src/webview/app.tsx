@@ -29,7 +29,7 @@ export function App() {
   const [view, setView] = useSaved<View>('view', 'now');
   const navigate = useReceived('navigate');
   const failure = useReceived('failed')?.reason;
-  useLayoutEffect(() => navigate && setView(navigate.view), [navigate]);
+  useLayoutEffect(() => navigate && setView(navigate.view === 'misses' ? 'cost' : navigate.view), [navigate]);
   const Current = COMPONENTS[view] ?? NowView;
   return (
     <>

@@ -4,6 +4,7 @@ import { measureAttachment, mediaOf } from '../estimate/attachments';
 import { measureBlock, measureToolResult } from '../estimate/measure';
 import { oneLine } from '../text';
 import type { Block } from '../transcript/blocks';
+import { asTyped } from '../transcript/commands';
 import type { AttachmentEvent, UserEvent } from '../transcript/events';
 import { asText, leavesOf } from '../transcript/json';
 import type { Item, ItemKind } from './history';
@@ -101,6 +102,6 @@ export class ItemReader {
   }
 
   private label(text: string): string | undefined {
-    return this.withLabels ? oneLine(text, LABEL_LENGTH) : undefined;
+    return this.withLabels ? oneLine(asTyped(text), LABEL_LENGTH) : undefined;
   }
 }

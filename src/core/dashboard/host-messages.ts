@@ -1,16 +1,17 @@
+import type { AdviceKind, OfferId } from '../advice/advice';
 import type { Breakdown, BurnRate, Composition, Finding, Health, ThreadMiss, WhatIf } from '../analysis/types';
 import type { CacheOutlook } from '../cost/cache';
 import type { Quote } from '../cost/quote';
 import type { Totals } from '../cost/tally';
 import type { PlanReading } from '../guard/plan';
+import type { Grouping } from '../history/groupings';
 import type { Period } from '../history/periods';
 import type { ReportRow } from '../history/report';
 import type { Status } from '../status';
-import type { HistoryQuery } from './page-messages';
 import type { TypedReading } from './plan-use';
 import type { TimelinePatch } from './timeline-patch';
 import type { BlockUsage } from './usage';
-import type { View } from './views';
+import type { Destination } from './views';
 
 /** Written into the page, so that the first paint is already in the user's language. */
 export interface PageOptions {
@@ -25,13 +26,14 @@ export interface PasteQuote extends Quote {
 
 /** The conversation on show, at one moment. */
 export interface Now {
+  path: string;
   title?: string;
   folder?: string;
   status: Status;
   /** False while older parts are still being read, so that the cost is not yet known. */
   complete: boolean;
   badLines: number;
-  advice: { text: string; warning: boolean }[];
+  advice: { kind: AdviceKind; text: string; warning: boolean; offers: { id: OfferId; label: string }[] }[];
   planLimits: PlanReading[];
   paste?: PasteQuote;
 }
@@ -67,7 +69,9 @@ export type WorkerMessage =
   | { type: 'scan'; state: 'running' | 'cancelled'; share: number }
   | {
       type: 'history';
-      query: HistoryQuery;
+      by: Grouping;
+      /** In any period. */
+      isEmpty: boolean;
       totals: Totals;
       rows: HistoryRow[];
       rowCount: number;
@@ -78,6 +82,6 @@ export type WorkerMessage =
 
 export type HostMessage =
   | WorkerMessage
-  | { type: 'navigate'; view: View }
+  | { type: 'navigate'; view: Destination }
   /** Sent every second, and the page's only clock, so that a hidden page has nothing running. */
-  | { type: 'now'; at: number; past: boolean; now: Now | 'loading' | 'none' };
+  | { type: 'now'; at: number; past: boolean; now?: Now; absence?: string };

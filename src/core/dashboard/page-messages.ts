@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { ADVICE_KINDS } from '../advice/advice';
 import { GROUPINGS } from '../history/groupings';
 import { MAX_PASTE_CHARACTERS, MAX_PASTE_IMAGES } from './views';
 
@@ -48,6 +49,11 @@ const pageMessage = v.variant('type', [
   tagged('openConversation', { path }),
   tagged('followLive', {}),
   tagged('pricePaste', { paste }),
+  tagged('takeOffer', {
+    path,
+    kind: v.picklist(ADVICE_KINDS),
+    id: v.picklist(['compact', 'compactFirst', 'clear', 'switchBack']),
+  }),
   tagged('cancelScan', {}),
   tagged('export', { format: v.picklist(['csv', 'json']), ...historyQuery }),
   tagged('notePercent', { block: time, percent: v.optional(percent), at: v.optional(time) }),

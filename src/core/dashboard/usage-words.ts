@@ -50,10 +50,15 @@ export function describePlanUse(plan: PlanComparison, t: Translate): string[] {
   return [sentences.filter(Boolean).join(' '), ...plan.unexplained.map((rise) => describeRise(rise, t))];
 }
 
-const table = (headings: string[], rows: string[][]): string =>
-  [headings, headings.map((_, index) => (index ? '--:' : '---')), ...rows]
-    .map((cells) => `| ${cells.join(' | ')} |`)
-    .join('\n');
+/** Padded, so that it also reads well where Markdown is not rendered. */
+function table(headings: string[], rows: string[][]): string {
+  const widths = headings.map((heading, column) =>
+    Math.max(3, heading.length, ...rows.map((row) => row[column]?.length ?? 0)),
+  );
+  const rule = widths.map((width, column) => (column ? ':' : '').padStart(width, '-'));
+  const pad = (cell: string, column: number) => cell[column ? 'padStart' : 'padEnd'](widths[column] ?? 0);
+  return [headings, rule, ...rows].map((cells) => `| ${cells.map(pad).join(' | ')} |`).join('\n');
+}
 
 function modelTable({ byModel, totals }: BlockUsage, t: Translate): string {
   const row = (name: string, sums: Totals) => [

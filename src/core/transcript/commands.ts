@@ -35,3 +35,10 @@ export function readCommandOutcome(output: string): CommandOutcome | undefined {
   const compactWindow = used && Math.round(Number(used[1]) * (SCALE[used[2]?.toLowerCase() ?? ''] ?? 1));
   return compactWindow ? { kind: 'context', compactWindow } : undefined;
 }
+
+/** A slash command as it was typed, from the tags that the client records it in. Other text stays as it is. */
+export function asTyped(text: string): string {
+  const tagged = (tag: string) => new RegExp(`<command-${tag}>([^<]*)`).exec(text.slice(0, STATED_WITHIN))?.[1];
+  const name = text.startsWith('<command-') && tagged('name');
+  return name ? `${name} ${tagged('args') ?? ''}` : text;
+}

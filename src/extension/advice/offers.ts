@@ -24,7 +24,7 @@ export async function takeOffer(
     return void showToast('info', t('That advice was for another conversation. Nothing was done.'));
   }
   if (id === 'details') {
-    return vscode.commands.executeCommand('contextGauge.openDashboard', kind === 'miss' ? 'cost' : 'subagents');
+    return vscode.commands.executeCommand('contextGauge.openDashboard', kind === 'miss' ? 'misses' : 'subagents');
   }
   // Advice can turn into other advice with the same offer, as an expiring cache does into a cold one.
   const offer = advisor.standing.flatMap(({ offers }) => offers).find((candidate) => candidate.id === id);

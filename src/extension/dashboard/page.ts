@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import type { HostMessage } from '../../core/dashboard/host-messages';
 import { pageHtml } from '../../core/dashboard/html';
 import { type PageMessage, readPageMessage } from '../../core/dashboard/page-messages';
-import type { View } from '../../core/dashboard/views';
+import type { Destination } from '../../core/dashboard/views';
+import { takeOffer } from '../advice/offers';
 import type { App } from '../app';
 import { copy, notePercent, openFile, saveExport, warn } from './actions';
 import { besideOptions, type RecordDocuments } from './records';
@@ -18,7 +19,7 @@ export class Page {
   private readonly isInEditor: boolean;
   private supply: Supply | undefined;
   private isReady = false;
-  private firstView: View | undefined;
+  private firstView: Destination | undefined;
 
   constructor(
     private readonly app: App,
@@ -52,7 +53,7 @@ export class Page {
   }
 
   /** Leaves a past conversation, if one is on show. */
-  showFollowed(view?: View): void {
+  showFollowed(view?: Destination): void {
     this.wishes.pastPath = undefined;
     this.supply?.sync();
     if (!this.isReady) this.firstView = view;
@@ -122,6 +123,8 @@ export class Page {
         return this.showFollowed();
       case 'pricePaste':
         return supply.pricePaste(message.paste);
+      case 'takeOffer':
+        return takeOffer(this.app, message.kind, message.id, message.path);
       case 'cancelScan':
         return worker.cancelScan();
       case 'export': {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { VIEWS } from '../../core/dashboard/views';
+import { DESTINATIONS } from '../../core/dashboard/views';
 import type { App } from '../app';
 import type { Page } from './page';
 import { RecordDocuments } from './records';
@@ -28,13 +28,12 @@ export function registerDashboard(app: App): vscode.Disposable {
     return adopted;
   }
 
-  /** With a view's name it shows that view of the followed conversation. `misses` is in the cost view. */
+  /** With a view's name it shows that view of the followed conversation. */
   async function open(name: unknown): Promise<void> {
     current?.panel.reveal();
     const { page } =
       current ?? adopt(vscode.window.createWebviewPanel(PANEL, 'Context Gauge', vscode.ViewColumn.Active, KEEP));
-    const view = name === 'misses' ? 'cost' : VIEWS.find((known) => known === name);
-    (await page).showFollowed(view);
+    (await page).showFollowed(DESTINATIONS.find((known) => known === name));
   }
 
   return vscode.Disposable.from(

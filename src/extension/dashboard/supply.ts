@@ -1,14 +1,19 @@
+import * as vscode from 'vscode';
+import { describeAdvice, describeOffer } from '../../core/advice/describe';
 import type { HostMessage, Now } from '../../core/dashboard/host-messages';
 import type { Paste, ViewRequest } from '../../core/dashboard/page-messages';
 import { type PasteSize, quotePaste } from '../../core/dashboard/paste-quote';
 import { currentLimits } from '../../core/guard/plan';
 import { statusOf } from '../../core/status';
+import { oneLine } from '../../core/text';
 import type { FeedHost, FeedSetup, PastConversation } from '../../sessions/dashboard/feed';
 import type { DashboardWorker } from '../../sessions/dashboard/worker';
 import { startWorker, type WorkerLink } from '../../sessions/worker-link';
 import type { App } from '../app';
+import { describeAbsence } from '../tooltip';
 import { typedReadings } from './actions';
 
+const { t } = vscode.l10n;
 const TICK_MS = 1000;
 
 /** What a page has asked for. It outlives the supply, which ends whenever the page is hidden. */
@@ -91,29 +96,36 @@ export class Supply {
     return past?.path === pastPath ? { ...past, complete: true } : undefined;
   }
 
-  private now(): Now | 'loading' | 'none' {
-    const { gauge, statusItem } = this.app;
-    const { pastPath, paste } = this.wishes;
+  private now(): Now | undefined {
+    const { gauge, advisor } = this.app;
+    const { paste } = this.wishes;
     const shown = this.shown();
-    if (!shown) return pastPath === undefined && gauge.absence ? 'none' : 'loading';
-    const { snapshot, client, complete } = shown;
+    if (!shown) return undefined;
+    const { path, snapshot, client, complete } = shown;
     const pricing = gauge.pricing();
     const status = statusOf(snapshot, client, pricing);
-    const followed = pastPath === undefined ? gauge.followed : undefined;
-    const advice = followed && statusItem.extraOf('advice');
     return {
+      path,
       title: snapshot.title,
       folder: snapshot.cwd,
       status,
       complete,
       badLines: snapshot.badLines,
-      advice: advice?.lines.map((text, index) => ({ text, warning: !index && advice.warning === true })) ?? [],
-      planLimits: currentLimits(followed?.guard.planLimits ?? [], pricing.now),
+      advice: (advisor.about?.path === path ? advisor.standing : []).map((advice) => ({
+        kind: advice.kind,
+        text: describeAdvice(advice, t),
+        warning: advice.warning,
+        offers: advice.offers.map(({ id }) => ({ id, label: describeOffer(id, t) })),
+      })),
+      planLimits: 'guard' in shown ? currentLimits(shown.guard.planLimits, pricing.now) : [],
       paste: paste && quotePaste(snapshot.main, paste, status.context, pricing),
     };
   }
 
   private sendNow(): void {
-    this.post({ type: 'now', at: Date.now(), past: this.wishes.pastPath !== undefined, now: this.now() });
+    const { absence: why, configFolder } = this.app.gauge;
+    const past = this.wishes.pastPath !== undefined;
+    const absence = why && !past ? oneLine(describeAbsence(why, configFolder), 1000) : undefined;
+    this.post({ type: 'now', at: Date.now(), past, now: this.now(), absence });
   }
 }

@@ -65,10 +65,11 @@ export class Feed {
   }
 
   show(request: ViewRequest, typed: TypedReading[]): void {
+    const isRegrouped = isHistory(this.request) && this.history.isLoaded;
     this.request = request;
     this.typed = typed;
     this.publish();
-    if (isHistory(request)) this.refreshHistory();
+    if (isHistory(request) && !isRegrouped) this.refreshHistory();
   }
 
   dispose(): void {

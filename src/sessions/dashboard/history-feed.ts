@@ -7,12 +7,14 @@ import type { HistoryQuery } from '../../core/dashboard/page-messages';
 import { comparePlanUse, type TypedReading } from '../../core/dashboard/plan-use';
 import { spendingOf } from '../../core/dashboard/spending';
 import { blockUsageOf } from '../../core/dashboard/usage';
+import { rowsOf } from '../../core/history/call-table';
 import { reportCsv } from '../../core/history/csv';
 import { reportJson } from '../../core/history/export';
 import type { History, Session } from '../../core/history/history';
 import { ALL_TIME, dayOf, type Period } from '../../core/history/periods';
 import { reportOf } from '../../core/history/report';
 import { threadsIn } from '../../core/history/threads';
+import type { Call } from '../../core/transcript/usage';
 import { readPlanHistory } from '../guard/live';
 import { loadHistory, readTitle } from '../history/load';
 import { readConversation } from '../reader';
@@ -40,6 +42,10 @@ export class HistoryFeed {
     private readonly models: ModelTable,
     private readonly post: (message: WorkerMessage) => void,
   ) {}
+
+  get isLoaded(): boolean {
+    return this.history !== undefined;
+  }
 
   get isStale(): boolean {
     return Date.now() > this.staleAt;
@@ -99,8 +105,9 @@ export class HistoryFeed {
       return { ...row, title: session && readTitle(session) };
     });
     const health = healthOf(threadsIn(history, period).filter(({ kind }) => kind !== 'compaction'));
+    const isEmpty = !history.entries.length && !history.unreadable.length;
     const counts = { rowCount: rows.length, unreadable: history.unreadable.length };
-    return [{ type: 'history', query: { by, days }, totals, rows: shown, health, ...counts }];
+    return [{ type: 'history', by, isEmpty, totals, rows: shown, health, ...counts }];
   }
 
   /** Of the block that starts at `start`, or else the latest. */
@@ -114,10 +121,9 @@ export class HistoryFeed {
     const block = { start: chosen.start, end: chosen.end };
     const sessions = new Set(threadsIn(history, block).map(({ session }) => session));
     const misses = [...sessions].flatMap((session) => this.missesIn(session));
-    const spending = spendingOf(
-      history.entries.map(({ call }) => call),
-      models,
-    );
+    const calls: Call[] = [];
+    history.entries.forEach((call) => void calls.push(call));
+    const spending = spendingOf(calls, models);
     const plan = comparePlanUse(block, { blocks, typed, spending, recorded: readPlanHistory(this.configFolder) });
     return [
       {
@@ -130,7 +136,7 @@ export class HistoryFeed {
   }
 
   private missesIn({ path, files }: Session): Miss[] {
-    const calls = files.reduce((sum, { digest }) => sum + digest.calls.length, 0);
+    const calls = files.reduce((sum, { digest }) => sum + rowsOf(digest.calls), 0);
     const known = this.misses.get(path);
     if (known?.calls === calls) return known.misses;
     const misses = missesOf(readConversation(path, { models: this.models, keepHistory: true }));

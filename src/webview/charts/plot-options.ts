@@ -2,8 +2,9 @@ import uPlot from 'uplot';
 import type { TimelineMark } from '../../core/analysis/types';
 import { type PackedTimeline, type Stack, stackAt } from '../../core/dashboard/timeline-patch';
 import type { Bin } from '../../core/dashboard/timeline-range';
-import { formatCount, formatTokens, formatUsd } from '../../core/format';
+import { formatCount, formatTokens } from '../../core/format';
 import { themeValue } from './hooks';
+import { SERIES } from './series';
 
 export const AXIS_WIDTH = 50;
 export const RIGHT_PADDING = 8;
@@ -12,12 +13,25 @@ export const MARK_SIGNS: Record<TimelineMark['kind'], string> = { compaction: 'â
 const MARK_SIZE = 11;
 const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => [power, 2 * power, 5 * power]);
 
+export interface Look {
+  stack: Stack;
+  asBars: boolean;
+  /** Only the lowest chart numbers the requests. */
+  showsRequests: boolean;
+}
+
+/** With the same decimals throughout, and no more than they need. */
+function usdTicks(ticks: number[]): string[] {
+  const decimals = [0, 2, 3, 4].find((places) => ticks.every((tick) => Number(tick.toFixed(places)) === tick));
+  return ticks.map((tick) => `$${tick.toFixed(decimals ?? 5)}`);
+}
+
 /** Running totals, the top layer first, since each layer is painted over the one above it. Request 1 is at x = 1. */
-export function stackedData(timeline: PackedTimeline, stack: Stack, bins: Bin[], layers: number): uPlot.AlignedData {
+export function stackedData(timeline: PackedTimeline, { stack, asBars }: Look, bins: Bin[]): uPlot.AlignedData {
   const last = bins.at(-1);
   // Steps run from edge to edge, so they need a point at the last edge too.
-  const points = stack === 'context' && last ? [...bins, { ...last, start: last.end }] : bins;
-  const totals = Array.from({ length: layers }, () => new Float64Array(points.length));
+  const points = !asBars && last ? [...bins, { ...last, start: last.end }] : bins;
+  const totals = Array.from({ length: SERIES[stack].length }, () => new Float64Array(points.length));
   points.forEach(({ largest }, point) => {
     const values = stackAt(timeline, largest, stack);
     let total = 0;
@@ -27,10 +41,7 @@ export function stackedData(timeline: PackedTimeline, stack: Stack, bins: Bin[],
     });
   });
   const size = (bins[0]?.end ?? 0) - (bins[0]?.start ?? 0);
-  return [
-    Float64Array.from(points, ({ start }) => start + 0.5 + (stack === 'usd' ? size / 2 : 0)),
-    ...totals.reverse(),
-  ];
+  return [Float64Array.from(points, ({ start }) => start + 0.5 + (asBars ? size / 2 : 0)), ...totals.reverse()];
 }
 
 /** Signs above the stack. One that would cover another of its kind is left out until the chart is zoomed. */
@@ -56,15 +67,14 @@ export function drawMarks(plot: uPlot, marks: TimelineMark[], bins: Bin[], colou
   ctx.restore();
 }
 
-export function plotOptions(stack: Stack, keys: string[], showsRequests: boolean): Partial<uPlot.Options> {
+export function plotOptions({ stack, asBars, showsRequests }: Look): Partial<uPlot.Options> {
   const axis = {
     stroke: themeValue('muted'),
     font: `11px ${themeValue('vscode-font-family')}`,
     ticks: { show: false },
     gap: 4,
   };
-  const format = stack === 'usd' ? formatUsd : formatTokens;
-  const paths = stack === 'usd' ? uPlot.paths.bars?.({ size: [0.8, 48, 1] }) : uPlot.paths.stepped?.({ align: 1 });
+  const paths = asBars ? uPlot.paths.bars?.({ size: [0.8, 48, 1] }) : uPlot.paths.stepped?.({ align: 1 });
   return {
     padding: [stack === 'usd' ? 8 : 2 * MARK_SIZE, RIGHT_PADDING, showsRequests ? 0 : 8, 0],
     legend: { show: false },
@@ -82,14 +92,16 @@ export function plotOptions(stack: Stack, keys: string[], showsRequests: boolean
       {
         ...axis,
         size: AXIS_WIDTH,
-        space: 32,
+        space: stack === 'usd' ? 24 : 36,
         grid: { stroke: themeValue('faint-line'), width: 1 },
-        values: (_, ticks) => ticks.map((tick) => format(tick)),
+        values: (_, ticks) => (stack === 'usd' ? usdTicks(ticks) : ticks.map(formatTokens)),
       },
     ],
     series: [
       {},
-      ...keys.toReversed().map((key) => ({ fill: themeValue(key), width: 0, paths, points: { show: false } })),
+      ...SERIES[stack]
+        .toReversed()
+        .map(({ key }) => ({ fill: themeValue(key), width: 0, paths, points: { show: false } })),
     ],
   };
 }

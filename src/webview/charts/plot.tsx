@@ -1,12 +1,13 @@
+import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import type { PackedTimeline, Stack } from '../../core/dashboard/timeline-patch';
 import { binsOf, type Range } from '../../core/dashboard/timeline-range';
 import { themeValue, useThemeVersion } from './hooks';
 import { AXIS_WIDTH, drawMarks, plotOptions, RIGHT_PADDING, stackedData } from './plot-options';
-import { SERIES } from './series';
 
 const BIN_PIXELS = 3;
+const MOST_CONTEXT_BARS = 30;
 
 interface PlotProps {
   timeline: PackedTimeline;
@@ -17,6 +18,7 @@ interface PlotProps {
   showsRequests: boolean;
   /** The request under the pointer or chosen by keyboard. */
   cursor: number | undefined;
+  children: ComponentChildren;
   onPoint: (index: number | undefined) => void;
   onOpen: (index: number) => void;
   onZoom: (range: Range) => void;
@@ -27,11 +29,12 @@ const areaWidth = (width: number): number => width - AXIS_WIDTH - RIGHT_PADDING;
 export const positionOf = (index: number, { start, end }: Range, width: number): number =>
   AXIS_WIDTH + ((index + 0.5 - start) / (end - start)) * areaWidth(width);
 
-/** One stacked chart. It draws a column for every few pixels, so its speed does not depend on the conversation's. */
+/** One stacked chart. It draws a column for every few pixels, however long the conversation is. */
 export function Plot(props: PlotProps) {
   const { timeline, stack, range, width, height, showsRequests, cursor } = props;
   const { start, end } = range;
-  const keys = SERIES[stack].map(({ key }) => key);
+  const asBars = stack === 'usd' || end - start <= MOST_CONTEXT_BARS;
+  const look = { stack, asBars, showsRequests };
   const theme = useThemeVersion();
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | undefined>(undefined);
@@ -53,7 +56,7 @@ export function Plot(props: PlotProps) {
       latest.current.onZoom({ start: Math.floor(from), end: Math.ceil(to) });
     };
     const hooks = { draw: stack === 'context' ? [draw] : [], setSelect: [setSelect] };
-    const options = { series: [], ...plotOptions(stack, keys, showsRequests), width, height, hooks };
+    const options = { series: [], ...plotOptions(look), width, height, hooks };
     const chart = new uPlot(options, undefined, element.current ?? undefined);
     const report = (handler: 'onPoint' | 'onOpen') => (event: MouseEvent) => {
       const index = chart.posToVal(event.offsetX, 'x') - 0.5;
@@ -65,18 +68,19 @@ export function Plot(props: PlotProps) {
     chart.over.onmouseleave = () => latest.current.onPoint(undefined);
     plot.current = chart;
     return () => chart.destroy();
-  }, [theme, stack, showsRequests, width, height]);
+  }, [theme, stack, asBars, showsRequests, width, height]);
 
   useLayoutEffect(() => {
     plot.current?.batch(() => {
-      plot.current?.setData(stackedData(timeline, stack, bins, keys.length), false);
+      plot.current?.setData(stackedData(timeline, look, bins), false);
       plot.current?.setScale('x', { min: start + 0.5, max: end + 0.5 });
     });
   }, [theme, showsRequests, height, bins]);
 
   return (
-    <div class="plot" style={{ height: `${height}px` }} aria-hidden="true">
-      <div ref={element} />
+    <div class="plot" aria-hidden="true">
+      <div ref={element} class="canvas" style={{ height: `${height}px` }} />
+      {props.children}
       {cursor !== undefined && <div class="cursor" style={{ left: `${positionOf(cursor, range, width)}px` }} />}
     </div>
   );

@@ -47,7 +47,7 @@ export function RequestTip({ timeline, request, stack, left }: RequestTipProps) 
           ({ key, name, value }) =>
             value > 0 && (
               <li key={key}>
-                <span>
+                <span class="clip">
                   <Swatch colour={key} />
                   {name}
                 </span>

@@ -57,6 +57,7 @@ export function TimelineChart({ timeline, plots, range, onZoom }: TimelineChartP
   }
 
   const x = positionOf(request.index, range, width);
+  const left = x + TIP_GAP + TIP_WIDTH > width ? Math.max(0, x - TIP_GAP - TIP_WIDTH) : x + TIP_GAP;
   return (
     <div
       ref={ref}
@@ -82,18 +83,13 @@ export function TimelineChart({ timeline, plots, range, onZoom }: TimelineChartP
               onPoint={(index) => setPointed(index === undefined ? undefined : { index, stack })}
               onOpen={open}
               onZoom={(chosen) => onZoom(fitRange(chosen, count))}
-            />
+            >
+              {cursor?.stack === stack && <RequestTip {...{ timeline, request, stack, left }} />}
+            </Plot>
           )}
           <TimelineLegend timeline={timeline} stack={stack} />
         </>
       ))}
-      {cursor && (
-        <RequestTip
-          {...{ timeline, request }}
-          stack={cursor.stack}
-          left={x + TIP_GAP + TIP_WIDTH > width ? Math.max(0, x - TIP_GAP - TIP_WIDTH) : x + TIP_GAP}
-        />
-      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 
 interface CardProps {
+  id?: string;
   title: string;
   /** Controls or a legend, beside the title. */
   aside?: ComponentChildren;
@@ -8,9 +9,9 @@ interface CardProps {
   children: ComponentChildren;
 }
 
-export function Card({ title, aside, note, children }: CardProps) {
+export function Card({ id, title, aside, note, children }: CardProps) {
   return (
-    <section class="card" aria-label={title}>
+    <section id={id} class="card" aria-label={title}>
       <header>
         <h2>{title}</h2>
         {aside}

@@ -3,7 +3,7 @@ import { pathEnd } from '../words';
 
 export function Masthead() {
   const message = useReceived('now');
-  const now = typeof message?.now === 'object' ? message.now : undefined;
+  const now = message?.now;
   const title = now ? (now.title ?? t('Untitled conversation')) : t('Context Gauge');
   const facts = [message?.past && t('Past conversation'), now?.folder && pathEnd(now.folder), now?.status.modelName];
   return (

@@ -30,12 +30,10 @@ export function Loading({ text = t('Reading the conversation…'), share, childr
 
 /** Stands in for a conversation's figures until they come, or says why none will. */
 export function Awaiting() {
-  if (useReceived('now')?.now !== 'none') return <Loading />;
+  const absence = useReceived('now')?.absence;
+  if (!absence) return <Loading />;
   return (
-    <Empty
-      title={t('No conversation here yet')}
-      text={t('Start Claude Code in this folder, and its context and cost appear here as it works.')}
-    >
+    <Empty title={t('No conversation to show')} text={absence}>
       <button type="button" class="button" onClick={() => receive({ type: 'navigate', view: 'history' })}>
         {t('Browse past conversations')}
       </button>

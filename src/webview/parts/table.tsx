@@ -6,8 +6,8 @@ import { t } from '../host';
 export interface Column<Row> {
   heading: string;
   cell: (row: Row) => ComponentChildren;
-  /** One `wide` column names the row and takes the spare room. The default is `figure`. */
-  kind?: 'wide' | 'short' | 'figure';
+  /** One `wide` column names the row and takes the spare room. One `key` figure stays beside it when rows fold. */
+  kind?: 'wide' | 'short' | 'figure' | 'key';
 }
 
 interface TableProps<Row> {

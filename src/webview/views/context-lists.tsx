@@ -8,7 +8,7 @@ import { type Column, Table } from '../parts/table';
 import { describeCarried, largestFirst, type Measure, nameOfItem } from './context-parts';
 
 export const WEIGHT_COLUMNS: Column<Weight>[] = [
-  { heading: t('Tokens'), cell: ({ tokens }) => formatCount(tokens) },
+  { heading: t('Tokens'), cell: ({ tokens }) => formatCount(tokens), kind: 'key' },
   { heading: t('Carrying cost'), cell: describeCarried },
 ];
 

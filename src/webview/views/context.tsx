@@ -34,13 +34,14 @@ export function ContextView() {
   const tileOf = (part: Part, above: string[]): Tile => {
     const { key, name, line } = part;
     const openLine = line ? () => send({ type: 'openLine', line }) : undefined;
+    const inside = part.parts?.map((child) => tileOf(child, [...above, key]));
     return {
-      key,
       name,
       colour: part.category,
       value: sizeOf(part, measure),
       figure: measure === 'tokens' ? formatTokens(part.tokens) : describeCarried(part),
-      children: part.parts?.map((child) => tileOf(child, [...above, key])),
+      // A lone item would only repeat its parent.
+      children: inside?.length === 1 && inside[0]?.name === name ? inside[0].children : inside,
       onChoose: part.parts ? () => enter([...above, key]) : openLine,
     };
   };

@@ -1,3 +1,4 @@
+import { useEffect } from 'preact/hooks';
 import type { Breakdown, ThreadMiss } from '../../core/analysis/types';
 import { describeCostKind, describeSource } from '../../core/analysis/words';
 import { describeMissReason } from '../../core/cost/miss-words';
@@ -6,7 +7,7 @@ import { formatCount, formatTokens, formatUsd } from '../../core/format';
 import { oneLine } from '../../core/text';
 import { Swatch } from '../charts/legend';
 import { Shares } from '../charts/shares';
-import { t, useReceived, useShow } from '../host';
+import { receive, t, useReceived, useShow } from '../host';
 import { Card } from '../parts/card';
 import { Clipped, LineLink } from '../parts/links';
 import { Awaiting, NoRequests } from '../parts/placeholder';
@@ -31,14 +32,11 @@ function ByKind({ breakdown: { byKind, total } }: { breakdown: Breakdown }) {
     },
     { heading: t('Tokens'), cell: ({ tokens }) => formatCount(tokens) },
     { heading: t('Share of tokens'), cell: ({ tokenShare }) => percent(tokenShare) },
-    { heading: t('Cost'), cell: (row) => usd(row.usd) },
+    { heading: t('Cost'), cell: (row) => usd(row.usd), kind: 'key' },
     { heading: t('Share of cost'), cell: ({ usdShare }) => percent(usdShare) },
   ];
   const notes = [
-    t(
-      'Dollars are list prices. On a subscription, this weighs as much as {0} input tokens.',
-      formatTokens(total.inputEquivalentTokens),
-    ),
+    t('Dollars are list prices. The total equals {0} plain input tokens.', formatTokens(total.inputEquivalentTokens)),
     total.notItemisedUsd > 0 &&
       t("Claude Code's own total has {0} more that no record itemises.", formatUsd(total.notItemisedUsd)),
   ];
@@ -71,7 +69,7 @@ function Split({ title, heading, rows }: SplitProps) {
   const columns: Column<SplitProps['rows'][number]>[] = [
     { heading, cell: ({ name }) => <Clipped text={name} />, kind: 'wide' },
     { heading: t('Requests'), cell: ({ requests }) => formatCount(requests) },
-    { heading: t('Cost'), cell: totalUsd },
+    { heading: t('Cost'), cell: totalUsd, kind: 'key' },
     { heading: t('Share'), cell: ({ usdShare }) => percent(usdShare) },
   ];
   return (
@@ -82,6 +80,12 @@ function Split({ title, heading, rows }: SplitProps) {
 }
 
 function Misses({ misses, missCount }: { misses: ThreadMiss[]; missCount: number }) {
+  const navigate = useReceived('navigate');
+  useEffect(() => {
+    if (navigate?.view !== 'misses') return;
+    document.getElementById('misses')?.scrollIntoView({ block: 'nearest' });
+    receive({ type: 'navigate', view: 'cost' });
+  }, [navigate]);
   const reasonOf = (miss: ThreadMiss) => oneLine(describeMissReason(miss, t), 200);
   const columns: Column<ThreadMiss>[] = [
     { heading: t('Time'), cell: ({ time }) => when(time), kind: 'short' },
@@ -91,12 +95,12 @@ function Misses({ misses, missCount }: { misses: ThreadMiss[]; missCount: number
       kind: 'wide',
     },
     { heading: t('Tokens rewritten'), cell: ({ tokens }) => formatCount(tokens) },
-    { heading: t('Extra cost'), cell: ({ extraUsd }) => usd(extraUsd) },
+    { heading: t('Extra cost'), cell: ({ extraUsd }) => usd(extraUsd), kind: 'key' },
     { heading: t('Line'), cell: ({ line, agentId }) => <LineLink line={line} agentId={agentId} /> },
   ];
   const cut = t('The latest {0} of {1}.', formatCount(misses.length), formatCount(missCount));
   return (
-    <Card title={t('Cache misses')} note={missCount > misses.length ? cut : undefined}>
+    <Card id="misses" title={t('Cache misses')} note={missCount > misses.length ? cut : undefined}>
       {misses.length ? (
         <Table label={t('Cache misses')} columns={columns} rows={misses} />
       ) : (

@@ -108,7 +108,13 @@ export function ExplainView() {
         aside={copy}
         note={t('It holds no conversation text, paths or project names.')}
       >
-        <pre>{markdown}</pre>
+        <div class="markdown stack">
+          {markdown.split('\n\n').map((text, index) => (
+            <pre key={index} {...(text.startsWith('|') && { class: 'unwrapped', tabIndex: 0 })}>
+              {text}
+            </pre>
+          ))}
+        </div>
       </Card>
     </>
   );

@@ -9,8 +9,8 @@ export function Gauge({ context }: Pick<Status, 'context'>) {
   const full = Math.max(compactWindow ?? 0, tokens);
   const reading = (estimated ? '~' : '') + formatTokens(tokens);
   const scale = compactWindow
-    ? t('of {0} tokens · {1}', formatTokens(compactWindow), formatPercent(tokens / compactWindow))
-    : t('tokens');
+    ? t('of {0} tokens in context · {1}', formatTokens(compactWindow), formatPercent(tokens / compactWindow))
+    : t('tokens in context');
   const isOver = compactAt !== null && upper >= compactAt;
   return (
     <section class={isOver ? 'card warning' : 'card'} aria-label={t('Context')}>

@@ -65,7 +65,7 @@ export function HistoryTable({ by, rows, totals }: { by: Grouping; rows: History
     tokens(t('Output'), 'outputTokens'),
     tokens(t('Cache write'), 'cacheWriteTokens'),
     tokens(t('Cache read'), 'cacheReadTokens'),
-    { heading: t('Cost'), cell: totalUsd },
+    { heading: t('Cost'), cell: totalUsd, kind: 'key' },
   ];
   return <Table key={by} label={t('History')} columns={columns} rows={rows} total={totals} limit={15} />;
 }

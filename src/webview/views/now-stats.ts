@@ -39,7 +39,7 @@ export const totalUsd = (totals: Pick<Totals, 'usd' | 'unpricedRequests'>): stri
 function burnStat(rate: BurnRate | null | undefined): Stat {
   const label = t('Burn rate');
   if (rate === undefined) return { label, value: PENDING };
-  if (rate === null) return { label, value: '–', detail: t('Too early to tell') };
+  if (rate === null) return { label, value: '–', detail: t('Too little recent work') };
   const value = rate.usdPerHour === null ? usd(null) : t('{0}/h', formatUsd(rate.usdPerHour));
   return { label, value, detail: t('Last {0} of work', formatDuration(rate.minutes * 60_000)) };
 }
@@ -56,7 +56,7 @@ export function statsOf({ status, complete, planLimits }: Now, burnRate: BurnRat
   const { cache, cost, next } = status;
   const stats: Stat[] = [
     cacheStat(cache, at),
-    { label: t('Next request'), value: usd(next.usd), detail: t('Before the reply') },
+    { label: t('Next request'), value: complete ? usd(next.usd) : PENDING, detail: t('Before the reply') },
     complete
       ? { label: t('Session cost'), value: totalUsd(cost), detail: describeRequests(cost) }
       : { label: t('Session cost'), value: PENDING },

@@ -6,6 +6,7 @@ import { receive, t, useReceived, useShow } from '../host';
 import { Card, Stats } from '../parts/card';
 import { Awaiting, Loading, NoRequests } from '../parts/placeholder';
 import { type Column, Table } from '../parts/table';
+import { StandingAdvice } from './advice';
 import { Gauge } from './gauge';
 import { statsOf } from './now-stats';
 import { PasteBox } from './paste';
@@ -13,7 +14,11 @@ import { useZoom } from './timeline';
 
 function PriceList({ rows }: { rows: PriceListRow[] }) {
   const columns = priceListHeadings(t).map(
-    (heading, index): Column<string[]> => ({ heading, cell: (cells) => cells[index], kind: index ? 'figure' : 'wide' }),
+    (heading, index): Column<string[]> => ({
+      heading,
+      cell: (cells) => cells[index],
+      kind: index === 0 ? 'wide' : index === 1 ? 'key' : 'figure',
+    }),
   );
   const isUnpriced = rows[0]?.usd === null;
   return (
@@ -49,20 +54,16 @@ export function NowView() {
   useShow({ view: 'now' });
   const message = useReceived('now');
   const burnRate = useReceived('burnRate')?.burnRate;
-  if (typeof message?.now !== 'object') return <Awaiting />;
+  if (!message?.now) return <Awaiting />;
   const { now, at } = message;
   if (!now.status.model) return <NoRequests />;
   return (
     <>
       <Gauge context={now.status.context} />
       <Stats stats={statsOf(now, burnRate, at)} />
-      {now.advice.map(({ text, warning }) => (
-        <p key={text} class={warning ? 'notice warning' : 'notice'}>
-          {text}
-        </p>
-      ))}
+      <StandingAdvice now={now} />
       <div class="columns">
-        <PriceList rows={now.status.priceList} />
+        {now.complete ? <PriceList rows={now.status.priceList} /> : <Loading />}
         <Growth />
       </div>
       <PasteBox quote={now.paste} />

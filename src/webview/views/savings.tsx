@@ -8,11 +8,14 @@ import { Choice } from '../parts/choice';
 import { FileLink, LineLink } from '../parts/links';
 import { NumberField } from '../parts/number-field';
 import { Awaiting } from '../parts/placeholder';
-import { percent, usd } from '../words';
+import { pathEnd, percent, usd } from '../words';
 
 type Policies = { [Kind in Policy['kind']]: Extract<Policy, { kind: Kind }> };
 
 const MOST = 10_000_000;
+
+const withShortPath = (finding: Finding): Finding =>
+  'path' in finding && finding.path ? { ...finding, path: pathEnd(finding.path, 2) } : finding;
 
 function Findings({ findings }: { findings: Finding[] }) {
   if (!findings.length) return <p class="muted">{t('Nothing to save was found in this conversation.')}</p>;
@@ -20,7 +23,7 @@ function Findings({ findings }: { findings: Finding[] }) {
   return (
     <ol class="findings">
       {findings.map((finding, rank) => {
-        const { title, remedy } = describeFinding(finding, t);
+        const { title, remedy } = describeFinding(withShortPath(finding), t);
         return (
           <li key={rank}>
             <div class="amount">
@@ -30,8 +33,8 @@ function Findings({ findings }: { findings: Finding[] }) {
             <div>
               <h3>{title}</h3>
               <p class="muted">{remedy}</p>
-              <div class="row small">
-                {finding.line && <LineLink line={finding.line} text={t('Show the largest')} />}
+              <div class="row links small">
+                {finding.line && <LineLink line={finding.line} text={t('Open in the transcript')} />}
                 {'path' in finding && finding.path && <FileLink path={finding.path} />}
               </div>
             </div>
@@ -91,7 +94,8 @@ function Replay({ whatIf }: { whatIf: Omit<WhatIf, 'tokens'> }) {
     <div class="stack" aria-live="polite">
       <Stats stats={stats} />
       <p class="notice">
-        <strong>{describePolicy(policy, t) || t('No cap')}.</strong> {describeSettings(whatIf, t)}
+        <strong>{describePolicy(policy, t) || t('No cap')}.</strong>{' '}
+        {savedUsd === null || savedUsd > 0 ? describeSettings(whatIf, t) : t('It would have saved nothing here.')}
       </p>
     </div>
   );
@@ -110,7 +114,7 @@ export function SavingsView() {
     capOutput: t('Cap tool output'),
   };
   return (
-    <>
+    <div class="columns uneven">
       <Card
         title={t('What would have saved the most')}
         note={message.findings.length > 1 ? t('Findings overlap, so their savings do not add up.') : undefined}
@@ -127,6 +131,6 @@ export function SavingsView() {
         </div>
         <Replay whatIf={message.whatIf} />
       </Card>
-    </>
+    </div>
   );
 }

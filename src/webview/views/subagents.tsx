@@ -23,7 +23,7 @@ export function SubagentsView() {
     { heading: t('Model'), cell: ({ modelName = '' }) => <Clipped text={modelName} />, kind: 'short' },
     { heading: t('Context'), cell: ({ tokens }) => formatTokens(tokens) },
     { heading: t('Requests'), cell: ({ requests }) => formatCount(requests) },
-    { heading: t('Cost'), cell: (row) => usd(row.usd) },
+    { heading: t('Cost'), cell: (row) => usd(row.usd), kind: 'key' },
     { heading: t('Cache'), cell: ({ cache }) => describeWarmth(cache, at) },
     { heading: t('To wake'), cell: ({ wakeUsd }) => usd(wakeUsd) },
     { heading: t('Line'), cell: ({ id, line }) => <LineLink line={line} agentId={id} /> },

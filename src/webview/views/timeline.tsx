@@ -53,7 +53,7 @@ function RequestTable({ timeline, range }: { timeline: PackedTimeline; range: Ra
       kind: 'wide',
     },
     { heading: t('Context'), cell: ({ tokens }) => formatCount(tokens) },
-    { heading: t('Cost'), cell: (request) => usd(request.usd) },
+    { heading: t('Cost'), cell: (request) => usd(request.usd), kind: 'key' },
     { heading: t('Line'), cell: ({ line }) => <LineLink line={line} /> },
   ];
   const pager = lastPage > 0 && (
