@@ -6,8 +6,9 @@ import { describeGauge, describeStatus } from '../core/status-words';
 import { readClientSettings } from '../sessions/client-settings';
 import { sessionIdOf } from '../sessions/files';
 import { withGuard } from '../sessions/guard/live';
-import { readConversation } from '../sessions/reader';
+import { loadConversation } from '../sessions/history/conversation';
 import { configFolder, loadModels, print, printJson, t } from './command';
+import { withProgress } from './progress';
 import { assertTranscript, sessionOf } from './session';
 import { table } from './table';
 
@@ -34,13 +35,13 @@ function printForPeople(status: Status, { title, badLines }: Snapshot, now: numb
   );
 }
 
-export function run(args: string[]): void {
+export async function run(args: string[]): Promise<void> {
   const options = { now: { type: 'string' }, json: { type: 'boolean' } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const now = timeOf(values.now);
   const { path, running } = sessionOf(positionals);
   const models = loadModels();
-  const snapshot = readConversation(path, { models }).snapshot();
+  const snapshot = await withProgress((scan) => loadConversation(path, { ...scan, models, now }));
   assertTranscript(path, snapshot);
   const client = readClientSettings(configFolder(), { cwd: snapshot.cwd, ...running });
   const live = withGuard(configFolder(), { sessionId: sessionIdOf(path), snapshot, client }, { now, models });

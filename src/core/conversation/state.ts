@@ -99,5 +99,6 @@ export interface Snapshot {
   /** The most recently active ones. */
   subagents: SubagentState[];
   cost: SessionCost;
-  badLines: number;
+  /** Not known when lines were passed over unparsed. */
+  badLines: number | undefined;
 }

@@ -2,7 +2,7 @@ import { type CallTable, callAt, joinTables, rowsOf } from './call-table';
 
 /** A rare line that still matters long after it was written. What it says is read from the transcript when needed. */
 export interface Landmark {
-  kind: 'compaction' | 'command' | 'route' | 'customTitle' | 'generatedTitle';
+  kind: 'compaction' | 'command' | 'shape' | 'route' | 'customTitle' | 'generatedTitle';
   offset: number;
   /** Set when the record itself says that it is a subagent's. */
   agentId?: string;
@@ -24,13 +24,13 @@ export interface Digest {
   sessionId?: string;
 }
 
-/** Titles and routes are written again and again, and only the last of each counts. */
+/** These are written again and again, and only the last of each counts. */
+const REPLACED: Landmark['kind'][] = ['route', 'customTitle', 'generatedTitle'];
+
 export function withoutOutdated(landmarks: Landmark[]): Landmark[] {
   const nameOf = ({ kind, agentId }: Landmark) => (agentId ? kind + agentId : kind);
   const last = new Map(landmarks.map((mark) => [nameOf(mark), mark]));
-  return landmarks.filter(
-    (mark) => mark.kind === 'compaction' || mark.kind === 'command' || last.get(nameOf(mark)) === mark,
-  );
+  return landmarks.filter((mark) => !REPLACED.includes(mark.kind) || last.get(nameOf(mark)) === mark);
 }
 
 /** The last time on record when the client wrote its total. Timestamps can go backwards, so every response counts. */

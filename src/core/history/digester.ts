@@ -6,7 +6,7 @@ import { type ClientCost, type Digest, type Landmark, withoutOutdated } from './
 function landmarkKind(event: TranscriptEvent): Landmark['kind'] | undefined {
   if (event.kind === 'title') return event.custom ? 'customTitle' : 'generatedTitle';
   if (event.kind === 'user') return event.outcome && 'command';
-  return event.kind === 'compaction' || event.kind === 'route' ? event.kind : undefined;
+  return event.kind === 'compaction' || event.kind === 'shape' || event.kind === 'route' ? event.kind : undefined;
 }
 
 /** The oldest clients give their subagents no id. */

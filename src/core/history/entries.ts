@@ -49,6 +49,12 @@ export class Entries {
       for (const file of session.files) start = this.visitFile(session, file, start, visit);
   }
 
+  map<T>(take: (call: LoggedCall) => T): T[] {
+    const taken: T[] = [];
+    this.forEach((call) => void taken.push(take(call)));
+    return taken;
+  }
+
   private visitFile(session: Session, file: SessionFile, start: number, visit: EntryVisitor): number {
     const table = file.digest.calls;
     const rows = rowsOf(table);

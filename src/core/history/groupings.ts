@@ -50,11 +50,7 @@ export function grouperFor(by: Grouping, { entries }: History, models: ModelTabl
       return byPeriod(dayOf, formatDay);
     case 'block': {
       // From the whole history, so that a range of dates does not move them.
-      const times: number[] = [];
-      entries.forEach(({ time }) => {
-        times.push(time);
-      });
-      const blocks = blocksOf(times);
+      const blocks = blocksOf(entries.map(({ time }) => time));
       return byPeriod((time) => periodAt(blocks, time), formatMinute);
     }
     case 'session': {

@@ -5,7 +5,7 @@ import type { Digest } from '../../core/history/digest';
 import type { Stamp } from './stamp';
 
 /** Seeds the checksum, so that an index from another release or byte order reads as damaged. */
-const FORMAT = crc32(new Uint16Array([2]), crc32(version));
+const FORMAT = crc32(new Uint16Array([3]), crc32(version));
 const HEAD_BYTES = 8;
 
 /** What is known of the files under one project's folder, by path. */

@@ -13,6 +13,7 @@ const WORDS = [
   't_boundary"',
   'and-stdout>',
   'uest-route"',
+  'uest-shape"',
   'cost-state"',
   'stom-title"',
   ...[...',} \t\r'].map((next) => `"ai-title"${next}`),
