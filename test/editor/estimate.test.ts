@@ -44,7 +44,7 @@ test('the clipboard, a selection and files are estimated, and counted exactly on
   await expect.poll(() => editor.status.locator.innerText()).toContain('50k');
   await editor.openTerminal();
   await page.keyboard.press('Control+Alt+Shift+V');
-  await notifications.waitFor(/^Clipboard: .* \$0\.0\d\d to add, then .*\$0\.001 more on each request\.$/);
+  await notifications.waitFor(/^Clipboard: .* \$0\.0\d\d to add, then \$0\.00\d+ more on each request\.$/);
   await editor.screenshot('estimate/clipboard');
   await notifications.clear();
 

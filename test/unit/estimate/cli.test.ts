@@ -29,7 +29,7 @@ test('the price is a cache write now and a cache read on each later request', as
   const [row] = (await estimate(scratch, ['a.png', '--json'])).rows;
   expect(row.addUsd).toBeCloseTo(1296 * 8e-6, 9);
   expect(row.perRequestUsd).toBeCloseTo(1296 * 0.2e-6, 9);
-  expect((await estimate(scratch, ['a.png'])).stdout).toMatch(/a\.png .* ~1,296 .* 1,296 .* \$0\.010 .* \+<\$0\.001/);
+  expect((await estimate(scratch, ['a.png'])).stdout).toMatch(/a\.png .* ~1,296 .* 1,296 .* \$0\.010 .* \+\$0\.0003/);
 });
 
 test("the tokenizer is the conversation's, unless a model is named", async ({ scratch }) => {
