@@ -8,11 +8,20 @@ const node = { ...common, platform: 'node', target: 'node20', mainFields: ['modu
 // The SDK is large and seldom needed, so it is a bundle of its own, which the others load when they must.
 const withSdkApart = { alias: { '@anthropic-ai/sdk': './anthropic-sdk.js' }, external: ['./anthropic-sdk.js'] };
 
+// `require` starts sooner than `import()`, which first has to load Node's module loader.
+const quickStart = { supported: { 'dynamic-import': false } };
+
 const targets = [
   { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
   { ...node, entryPoints: { 'habits-worker': 'src/sessions/advice/habits-worker.ts' } },
   { ...node, entryPoints: { engine: 'src/sessions/engine.ts' } },
-  { ...node, ...withSdkApart, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  {
+    ...node,
+    ...withSdkApart,
+    ...quickStart,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    banner: { js: '#!/usr/bin/env node' },
+  },
   { ...node, entryPoints: { 'scan-worker': 'src/sessions/history/scan-worker.ts' } },
   { ...node, entryPoints: { uninstall: 'src/extension/guard/uninstall.ts' } },
   // Not minified: it runs inside Claude Code, so people should be able to read it.

@@ -2,7 +2,6 @@ import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeSy
 import { dirname, join } from 'node:path';
 import { Random } from '../demo/random';
 import { OUTPUT } from '../support/build';
-import { START } from '../support/transcript';
 import { GeneratedConversation, type Kind } from './conversation';
 
 export const MB = 1_000_000;
@@ -13,6 +12,8 @@ export const HISTORY_SIZES = { small: 5 * MB, usual: 226 * MB, 'ten times usual'
 
 const PROJECTS = 15;
 const MODELS = ['claude-opus-4-8', 'claude-opus-4-7', 'claude-sonnet-4-6'];
+/** Early enough for the longest transcript to have ended, so that none lies in the future. */
+const START = Date.parse('2026-06-01T09:00:00Z');
 const HALF_A_YEAR = 180 * 86_400_000;
 
 /** Writes a conversation until it has this many bytes, or this many requests. Returns the bytes. */
@@ -68,7 +69,7 @@ function kept(name: string, write: (folder: string) => void) {
 
 /** A config folder that holds one transcript. Copy it before appending to it. */
 export function transcriptInput(size: { bytes: number } | { requests: number }, kind: Kind = 'text') {
-  const conversation = new GeneratedConversation(0, kind);
+  const conversation = new GeneratedConversation(0, kind, { now: START });
   const { sessionId, cwd } = conversation.transcript;
   const pathIn = (config: string) => join(config, 'projects', '-code-app', `${sessionId}.jsonl`);
   const name = `transcript-${kind}-${Object.entries(size)[0].join('-')}`;

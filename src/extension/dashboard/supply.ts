@@ -110,7 +110,7 @@ export class Supply {
       folder: snapshot.cwd,
       status,
       complete,
-      badLines: snapshot.badLines,
+      badLines: snapshot.badLines ?? 0,
       advice: (advisor.about?.path === path ? advisor.standing : []).map((advice) => ({
         kind: advice.kind,
         text: describeAdvice(advice, t),
