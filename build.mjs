@@ -8,20 +8,23 @@ const node = { ...common, platform: 'node', target: 'node20', mainFields: ['modu
 // The SDK is large and seldom needed, so it is a bundle of its own, which the others load when they must.
 const withSdkApart = { alias: { '@anthropic-ai/sdk': './anthropic-sdk.js' }, external: ['./anthropic-sdk.js'] };
 
-// `require` starts sooner than `import()`, which first has to load Node's module loader.
-const quickStart = { supported: { 'dynamic-import': false } };
+// Each command is a bundle of its own, so that none pays for compiling the others. `require` is quicker than `import()`.
+const cli = { ...node, ...withSdkApart, supported: { 'dynamic-import': false } };
+const commands = ['status', 'report', 'explain', 'estimate', 'backtest', 'guard'];
+const commandsApart = {
+  name: 'commands-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`^\\./(${commands.join('|')})$`) }, ({ kind, path }) =>
+      kind === 'dynamic-import' ? { path: `./cli-${path.slice(2)}.js`, external: true } : undefined,
+    ),
+};
 
 const targets = [
   { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
   { ...node, entryPoints: { 'habits-worker': 'src/sessions/advice/habits-worker.ts' } },
   { ...node, entryPoints: { engine: 'src/sessions/engine.ts' } },
-  {
-    ...node,
-    ...withSdkApart,
-    ...quickStart,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    banner: { js: '#!/usr/bin/env node' },
-  },
+  { ...cli, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' }, plugins: [commandsApart] },
+  { ...cli, entryPoints: Object.fromEntries(commands.map((name) => [`cli-${name}`, `src/cli/${name}.ts`])) },
   { ...node, entryPoints: { 'scan-worker': 'src/sessions/history/scan-worker.ts' } },
   { ...node, entryPoints: { uninstall: 'src/extension/guard/uninstall.ts' } },
   // Not minified: it runs inside Claude Code, so people should be able to read it.
