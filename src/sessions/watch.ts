@@ -1,4 +1,4 @@
-import { normalize } from 'node:path';
+import { basename, normalize } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 
 const FIRST_RETRY_MS = 500;
@@ -49,6 +49,11 @@ export class FolderWatch {
         this.retryMs = FIRST_RETRY_MS;
         if (event === 'unlinkDir' && path === folder) this.restartAfter(0);
         options.onChange(path);
+      })
+      .on('raw', (event, name, details) => {
+        // A watched folder reports its own removal so. If it is back at once, chokidar can keep the dead handle.
+        const { watchedPath = '' } = details as { watchedPath?: string };
+        if (event === 'rename' && name === basename(watchedPath)) this.restartAfter(0);
       })
       .on('error', (error) => {
         options.onError?.(error);

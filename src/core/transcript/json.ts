@@ -4,6 +4,7 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 const EMPTY: JsonObject = Object.freeze({});
 const MAX_COUNT = 1e12;
+const YEAR_10000 = Date.UTC(10_000);
 const MAX_DEPTH = 64;
 
 export const isObject = (value: unknown): value is JsonObject =>
@@ -22,8 +23,10 @@ export const asAmount = (value: unknown): number =>
 
 export const asCount = (value: unknown): number => Math.round(asAmount(value));
 
-export const asTime = (value: unknown): number | undefined =>
-  typeof value === 'string' ? Date.parse(value) || undefined : undefined;
+export const asTime = (value: unknown): number | undefined => {
+  const time = typeof value === 'string' ? Date.parse(value) : 0;
+  return time > 0 && time < YEAR_10000 ? time : undefined;
+};
 
 /** Every string and number inside a value, in order. */
 export function leavesOf(value: unknown, into: string[] = [], depth = 0): string[] {
