@@ -1,5 +1,4 @@
 import { parseArgs } from 'node:util';
-import type { ModelTable } from '../core/cost/models';
 import { type Skipped, type Target, targetOf } from '../core/estimate/files/report';
 import { describeBilledOffer, describeInexact, describeProblem, describeSending } from '../core/estimate/files/words';
 import { oneLine } from '../core/text';
@@ -7,9 +6,12 @@ import { readClientSettings } from '../sessions/client-settings';
 import { type Asker, accessFromEnvironment } from '../sessions/estimate/exact';
 import { type Input, readStream } from '../sessions/estimate/input';
 import { runEstimate } from '../sessions/estimate/run';
-import { readConversation } from '../sessions/reader';
+import { sessionIdOf } from '../sessions/files';
+import { withGuard } from '../sessions/guard/live';
+import { type LoadOptions, loadConversation } from '../sessions/history/conversation';
 import { configFolder, loadModels, printJson, t } from './command';
 import { printEstimate, shortPath } from './estimate-table';
+import { withProgress } from './progress';
 import { activeSession } from './session';
 
 const OPTIONS = {
@@ -29,16 +31,17 @@ async function inputsOf(paths: string[]): Promise<Input[]> {
   return paths.length ? paths.map((path) => (path === '-' ? piped : { path })) : [piped];
 }
 
-function activeTarget(model: string | undefined, models: ModelTable): Target {
+async function activeTarget(model: string | undefined, options: LoadOptions): Promise<Target> {
+  const { models } = options;
   const session = activeSession();
-  const client = readClientSettings(configFolder(), { cwd: process.cwd(), ...session?.running });
-  try {
-    const state = session && readConversation(session.path, { models }).snapshot().main;
-    return targetOf({ model, client, state }, models);
-  } catch {
-    // A client that has just started has no transcript yet. The tokens do not need one.
-    return targetOf({ model, client }, models);
-  }
+  // A client that has just started has no transcript yet. The tokens do not need one.
+  const snapshot =
+    session &&
+    (await withProgress((scan) => loadConversation(session.path, { ...scan, ...options }).catch(() => undefined)));
+  const client = readClientSettings(configFolder(), { cwd: snapshot?.cwd ?? process.cwd(), ...session?.running });
+  if (!session || !snapshot) return targetOf({ model, client }, models);
+  const live = withGuard(configFolder(), { sessionId: sessionIdOf(session.path), snapshot, client }, options);
+  return targetOf({ model, client: live.client, state: live.snapshot.main }, models);
 }
 
 /** The flags are the consent. What they lead to is still said before it happens. */
@@ -69,10 +72,13 @@ export async function run(args: string[]): Promise<void> {
   if (values.model === '') throw new Error("--model takes a model's id, such as claude-opus-5-6");
   const inputs = await inputsOf(positionals);
   const models = loadModels();
-  const target = activeTarget(values.model, models);
+  const pricing = { models, now: Date.now() };
+  const target = await activeTarget(values.model, pricing);
+  // The quick reading leaves out old images, which decide whether a new one costs a rewrite.
+  const targetForImages = () => activeTarget(values.model, { ...pricing, plainBelow: Number.POSITIVE_INFINITY });
   const access = values.exact ? accessFromEnvironment() : undefined;
   const job = { inputs, target, modelOverrides: models.overrides, access };
-  const result = await runEstimate(job, askerFor(Boolean(values['allow-billed'])));
+  const result = await runEstimate(job, askerFor(Boolean(values['allow-billed'])), targetForImages);
 
   const { rows, skipped, failure } = result;
   const refused = skipped.filter(({ named }) => named);

@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { projectNameOf } from '../../src/sessions/workspace';
 import { CLI, setup } from '../support/build';
 import { objectStream, PDF_TRAILER, pageTree, pdfOf, pdfStream } from '../support/pdf';
-import { createScratch } from '../support/scratch';
+import { createScratch, writeWithFolders } from '../support/scratch';
+import { MB, transcriptInput } from './inputs';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 
 const SIZES = { small: 0.01, usual: 1, 'ten times usual': 10 };
@@ -12,7 +15,7 @@ const CODE =
 
 const code = (bytes: number) => CODE.repeat(Math.ceil(bytes / Buffer.byteLength(CODE)));
 
-/** The whole command, in a folder with no conversation, beside Node starting and doing nothing. */
+/** The whole command, at first with no conversation, beside Node starting and doing nothing. */
 export async function run(): Promise<BenchRow[]> {
   const scratch = createScratch();
   const node = (status: number, ...args: string[]) => ({
@@ -62,6 +65,20 @@ export async function run(): Promise<BenchRow[]> {
         rows.push({ work: `\`estimate\`, ${what}`, measured: formatTime(times[size]), ...against });
       }
     }
+    const conversation = join(scratch.config, 'projects', projectNameOf(scratch.workspace), 'long.jsonl');
+    const opening = `${JSON.stringify({ type: 'system', cwd: scratch.workspace })}\n`;
+    writeWithFolders(conversation, opening);
+    appendFileSync(conversation, readFileSync(transcriptInput({ bytes: 100 * MB }).path));
+    const { priced, status } = await alternate(
+      { priced: estimate('text-0.01'), status: node(0, CLI, 'status', '--json') },
+      5,
+    );
+    rows.push({
+      work: '`estimate`, priced for a 100 MB conversation',
+      measured: formatTime(priced),
+      reference: `\`status\`: ${formatTime(status)}`,
+    });
+
     truncateSync(scratch.write('huge', 'text'), 2 ** 30);
     const { refusal } = await alternate({ refusal: estimate('huge', 2) }, 5);
     return [...rows, { work: '`estimate`, refusing 1 GB', measured: formatTime(refusal) }];

@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { projectNameOf } from '../../../src/sessions/workspace';
 import { CLI } from '../../support/build';
 import { writeWithFolders } from '../../support/scratch';
-import { Transcript } from '../../support/transcript';
+import { image, Transcript } from '../../support/transcript';
 
 /** Runs the built command in the scratch workspace. It does not block, so a stand-in in this process can answer. */
 export function estimate(scratch, args, { env = {}, input = [] } = {}) {
@@ -20,11 +20,13 @@ export function estimate(scratch, args, { env = {}, input = [] } = {}) {
 }
 
 /** A conversation in the scratch workspace whose one-hour cache is warm. */
-export function startConversation(scratch, { model = 'claude-opus-5-6', tokens = 50_000 } = {}) {
+export function startConversation(scratch, { model = 'claude-opus-5-6', tokens = 50_000, images = 0 } = {}) {
   const cwd = scratch.workspace;
-  const transcript = new Transcript({ cwd, model, now: Date.now() })
-    .prompt('Hello')
-    .reply('Hi.', { write: tokens, output: 5 });
+  const transcript = new Transcript({ cwd, model, now: Date.now() });
+  for (let index = 0; index < images; index++) {
+    transcript.prompt([image(200, 200, 20_000)]).reply('Seen.', { write: 20_000 + 100 * index, output: 5 });
+  }
+  transcript.prompt('Hello').reply('Hi.', { write: tokens, output: 5 });
   writeWithFolders(
     join(scratch.config, 'projects', projectNameOf(cwd), `${transcript.sessionId}.jsonl`),
     String(transcript),

@@ -32,6 +32,18 @@ test('the price is a cache write now and a cache read on each later request', as
   expect((await estimate(scratch, ['a.png'])).stdout).toMatch(/a\.png .* ~1,296 .* 1,296 .* \$0\.010 .* \+\$0\.0003/);
 });
 
+test('in a long conversation full of images, one more is priced with the rewrite that it sets off', async ({
+  scratch,
+}) => {
+  startConversation(scratch, { model: 'claude-opus-4-5', images: 100 });
+  scratch.write('a.png', pngBytes(200, 200));
+  scratch.write('a.txt', LINE);
+  const rowOf = async (name) => (await estimate(scratch, [name, '--json'])).rows[0];
+  const text = await rowOf('a.txt');
+  expect(text.addUsd).toBeCloseTo(text.tokens * 10e-6, 9);
+  expect((await rowOf('a.png')).addUsd).toBeGreaterThan(0.25);
+});
+
 test("the tokenizer is the conversation's, unless a model is named", async ({ scratch }) => {
   startConversation(scratch, { model: 'claude-haiku-4-5-20251001' });
   scratch.write('a.png', pngBytes(1920, 1080));
