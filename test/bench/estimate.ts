@@ -81,7 +81,7 @@ export async function run(): Promise<BenchRow[]> {
 
     truncateSync(scratch.write('huge', 'text'), 2 ** 30);
     const { refusal } = await alternate({ refusal: estimate('huge', 2) }, 5);
-    return [...rows, { work: '`estimate`, refusing 1 GB', measured: formatTime(refusal) }];
+    return [...rows, { work: '`estimate`, refusing 1 GB beside that conversation', measured: formatTime(refusal) }];
   } finally {
     scratch.dispose();
   }
