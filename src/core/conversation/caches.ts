@@ -1,10 +1,10 @@
-import { missOf } from '../cost/misses';
+import { lostTokens, missOf } from '../cost/misses';
 import type { ModelTable } from '../cost/models';
 import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../cost/price';
 import type { CommandOutcome, RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
 import { cachedOf, inputOf } from '../transcript/usage';
 import type { Request, Step } from './history';
-import { hasPastedImage, imagesAfter, imagesToDrop } from './images';
+import { hasPastedImage, imagesDropped } from './images';
 import { type PrefixChange, PrefixWatch } from './shapes';
 import type { CacheEntry, Setup } from './state';
 
@@ -115,7 +115,8 @@ export class CacheTracker {
     const { resumed } = this.prefix;
     const { call } = request;
     const entry = this.entries.at(-1);
-    request.droppedImages = imagesToDrop(imagesAfter(step), inputOf(call), models.get(request.model), this.peak);
+    const lostCache = step.from !== undefined && lostTokens(step.from.call, call) > 0;
+    request.droppedImages = imagesDropped(step, inputOf(call), lostCache, models.get(request.model), this.peak);
     if (previous && entry) {
       const prefixChange = this.prefix.change(entry, setup);
       const evidence = { request, step, previous, entry, setup, prefixChange, resumed, inSubagent, provider, models };

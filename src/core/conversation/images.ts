@@ -26,11 +26,19 @@ export function imagesAfter({ images, added, from }: Step): Images {
   };
 }
 
-/** How many old images the client drops from a request of `tokens`. `peak` is the model's largest input so far. */
-export function imagesToDrop({ count, base64Bytes }: Images, tokens: number, model: Model, peak: number): number {
-  if (!count) return 0;
+/** How many old images the client drops for their number. `peak` is the model's largest input so far. */
+export function imagesOverCount({ count }: Images, model: Model, peak: number): number {
   const limit = MAX_IMAGES[Math.max(model.window ?? 0, peak) > STANDARD_WINDOW ? 'long' : 'standard'];
-  const excessBytes = base64Bytes + tokens * BYTES_PER_TOKEN - MAX_REQUEST_BYTES;
-  const excess = Math.max(count - limit, excessBytes > 0 ? (excessBytes * count) / base64Bytes : 0);
-  return excess > 0 ? Math.min(count, Math.ceil(excess / BATCH) * BATCH) : 0;
+  return Math.max(0, Math.ceil((count - limit) / BATCH) * BATCH);
+}
+
+/** When the API refuses a request for its size, the client sends it again without any of the earlier images. */
+export const nearSizeLimit = ({ base64Bytes }: Images, tokens: number): boolean =>
+  base64Bytes + tokens * BYTES_PER_TOKEN > MAX_REQUEST_BYTES;
+
+/** The old images that a request left out. Its size is only estimated, so a lost cache must bear that out. */
+export function imagesDropped(step: Step, tokens: number, lostCache: boolean, model: Model, peak: number): number {
+  const images = imagesAfter(step);
+  const refused = lostCache && nearSizeLimit(images, tokens);
+  return refused ? imagesAfter({ ...step, added: [] }).count : imagesOverCount(images, model, peak);
 }

@@ -40,10 +40,6 @@ function comingBreakOf(thread: Thread): ThreadState['comingBreak'] {
 
 const recentMissOf = ({ requests }: Thread) => requests.slice(-TYPICAL_OVER).findLast(({ miss }) => miss)?.miss;
 
-/** Whether the gauge's figures, this once, rest on the content of steps older than the recent requests. */
-export const needsWholeHistory = ({ images, comingBreak }: ThreadState): boolean =>
-  images.unsent > 0 || comingBreak?.cause === 'tools';
-
 export function stateOf(thread: Thread): ThreadState {
   const { step, estimator, cache, options } = thread;
   const last = thread.requests.at(-1);

@@ -1,4 +1,4 @@
-import { imagesToDrop } from '../conversation/images';
+import { imagesOverCount, nearSizeLimit } from '../conversation/images';
 import type { CacheEntry, Setup, ThreadState } from '../conversation/state';
 import type { Model, ModelTable } from './models';
 
@@ -18,7 +18,7 @@ export interface CacheOutlook {
 
 /** Whether the next request makes the client drop old images, and so rewrite from the first of them. */
 export function nearImageEviction({ images, context, limits }: ThreadState, model: Model): boolean {
-  return imagesToDrop(images, context.tokens, model, limits.peak) > 0;
+  return imagesOverCount(images, model, limits.peak) > 0 || nearSizeLimit(images, context.tokens);
 }
 
 export const effortBreaksCache = (model: Model, provider: string | undefined): boolean =>

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { needsWholeHistory } from '../../../src/core/conversation/thread-state';
 import { image, START } from '../../support/transcript';
 import { Talk } from './talk';
 
@@ -95,7 +94,6 @@ describe('older clients', () => {
   test('the first loaded tool changed the tool list, and later ones did not', () => {
     const talk = loadTool(Talk.from(100_000, { version: '2.1.150' }).say());
     expect(talk.outlook().cause).toBe('tools');
-    expect(needsWholeHistory(talk.state())).toBe(true);
     expect(loadTool(talk).outlook().state).toBe('warm');
     expect(loadTool(Talk.from(100_000, { version: '2.1.358' }).say()).outlook().state).toBe('warm');
   });
@@ -139,6 +137,15 @@ describe('content', () => {
     const talk = Talk.from(20_000).say(images(30), 50_000).answer();
     const paste = (imageBytes) => talk.quote({ kind: 'paste', tokens: 2000, images: 1, imageBytes }).rewriteTokens;
     expect([paste(5e6), paste(24e6)]).toEqual([0, 50_100]);
+  });
+
+  test('a request refused for its size keeps only its new images', () => {
+    const paste = (talk) => talk.say([image(9, 9, 12e6)]);
+    const countAfter = (usage) =>
+      paste(paste(Talk.from(20_000)).answer())
+        .answer(usage)
+        .state().images.count;
+    expect([countAfter({ read: 0 }), countAfter({})]).toEqual([1, 2]);
   });
 
   test('pastes are counted only where the cache was theirs to lose', () => {
