@@ -22,8 +22,6 @@ export interface Reply {
   /** A string is a text block. */
   blocks?: (Block | string)[];
   usage?: Usage;
-  /** Further response headers, such as a plan's limits. */
-  headers?: Record<string, string>;
   /** Nothing is sent until this gate opens. */
   hold?: Gate;
   /** Answers with an API error in place of a message. */
@@ -59,7 +57,6 @@ export function sendError(response: ServerResponse, error: NonNullable<Reply['er
 
 export async function sendReply(response: ServerResponse, request: { model: string; stream?: boolean }, reply: Reply) {
   await reply.hold?.opened;
-  response.setHeaders(new Map(Object.entries(reply.headers ?? {})));
   if (reply.error) return sendError(response, reply.error);
   const blocks = (reply.blocks ?? ['OK.']).map((b): Block => (typeof b === 'string' ? { type: 'text', text: b } : b));
   const usage = apiUsage(reply.usage);

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { ThreadState } from '../conversation/state';
 import type { ClientSettings } from '../cost/limits';
-import type { ModelTable } from '../cost/models';
+import { type ModelTable, modelKey } from '../cost/models';
 import { withSetup } from '../cost/quote';
 import { count, fileOf, shortText, time } from './files';
 
@@ -53,6 +53,23 @@ function withReportedCache(state: ThreadState, reported: LiveFacts['cache']): Th
   const startedAt = expiresAt - ttlSeconds * 1000;
   if (startedAt < latest.startedAt - CLOCK_SLACK_MS) return state;
   return { ...state, caches: state.caches.with(-1, { ...latest, startedAt, ttlSeconds }) };
+}
+
+/** For when the client's last request is not the transcript's: that lags a moment, and does not show a rewind at once. */
+export function withLastRequest(
+  state: ThreadState,
+  { tokens, expiresAt, ttlSeconds }: { tokens: number; expiresAt: number; ttlSeconds: number },
+  model: string,
+): ThreadState {
+  const entry = { fast: false, ...state.setup, model, tokens, startedAt: expiresAt - ttlSeconds * 1000, ttlSeconds };
+  return {
+    ...state,
+    setup: state.setup ?? { model, fast: false },
+    context: { tokens, exact: tokens, estimated: 0, upper: tokens },
+    cachedTokens: tokens,
+    caches: [...state.caches.filter((known) => modelKey(known.model) !== modelKey(model)), entry],
+    requests: Math.max(1, state.requests),
+  };
 }
 
 /** A transcript's state, corrected by what the running client reports. */

@@ -2,13 +2,15 @@ import type { AdviceOf, Situation } from '../advice/advice';
 import { pasteAdvice } from '../advice/paste';
 import { minus, type Scene, sceneOf } from '../advice/scene';
 import type { ThreadState } from '../conversation/state';
-import { type ColdCause, cacheOutlook } from '../cost/cache';
-import { type Action, atUpperBound, type Quote, quote } from '../cost/quote';
+import type { ColdCause } from '../cost/cache';
+import { type Action, type Quote, quote } from '../cost/quote';
 
 export type Switch = { kind: 'switchModel'; model: string } | { kind: 'changeEffort'; effort: string };
 
 /** Why an action waits for the user's word. Sizes and prices are at the estimate's upper bound. */
 export interface Hold {
+  /** The last request when it was priced. */
+  after: string | undefined;
   action: Switch | Extract<Action, { kind: 'paste' }>;
   quote: Quote;
   /** The name of the model that the next request goes to. */
@@ -41,6 +43,17 @@ function compactFirst({ state, pricing, price }: Scene, action: Action): Hold['c
   return { usd: usd === null || extraUsd === null ? null : usd + extraUsd, perRequestUsd };
 }
 
+/** Whether the next request's rewrite is the one that the user accepted with `agreed`. */
+export function coversRewrite(agreed: Hold | undefined, { snapshot, pricing }: Situation): boolean {
+  const { lastRequestId, setup } = snapshot.main;
+  if (!agreed?.quote.rewriteTokens || !setup || agreed.after !== lastRequestId) return false;
+  const { action, modelName } = agreed;
+  return (
+    modelName === pricing.models.get(setup.model).name &&
+    (action.kind !== 'changeEffort' || action.effort === setup.effort)
+  );
+}
+
 /**
  * Holds a prompt when what it adds, and what it rewrites, cost more than the threshold over an ordinary warm request.
  * `rewriteAgreed` says that the user has already been asked about the rewrite, or that it is already being paid.
@@ -66,6 +79,7 @@ export function holdPrompt(situation: Situation, textTokens: number, rewriteAgre
   const cause = rewrites ? cache.cause : undefined;
   const blamesText = scene.weigh(text.extraUsd).warning || (!cause && !images);
   return {
+    after: state.lastRequestId,
     action,
     quote: all,
     modelName: pricing.models.get(state.setup?.model ?? '').name,
@@ -85,6 +99,7 @@ export function holdSwitch(situation: Situation, action: Switch): Hold | undefin
   const switched = scene.price(action);
   if (!switched.rewriteTokens || !scene.weigh(switched.extraUsd).warning) return undefined;
   return {
+    after: scene.state.lastRequestId,
     action,
     quote: switched,
     modelName: scene.pricing.models.get(action.kind === 'switchModel' ? action.model : setup.model).name,
@@ -92,11 +107,9 @@ export function holdSwitch(situation: Situation, action: Switch): Hold | undefin
   };
 }
 
-/** The price of waking a subagent whose cache has expired, when that passes the threshold. */
+/** For a subagent's own transcript: the price of waking it cold, when that passes the threshold. */
 export function costlyWake(situation: Situation): Quote | undefined {
-  const { pricing, snapshot } = situation;
-  if (cacheOutlook(snapshot.main, pricing.now, pricing.models).state !== 'cold') return undefined;
-  const scene = sceneOf(situation);
-  const wake = scene.price({ kind: 'wakeSubagent', subagent: atUpperBound(snapshot.main) });
-  return scene.weigh(wake.usd).warning ? wake : undefined;
+  const { state, cache, price, weigh } = sceneOf(situation);
+  const wake = price({ kind: 'wakeSubagent', subagent: state });
+  return cache.state === 'cold' && weigh(wake.usd).warning ? wake : undefined;
 }

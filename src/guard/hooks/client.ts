@@ -40,7 +40,7 @@ type Decision = { permissionDecision?: 'allow' | 'ask' | 'deny'; permissionDecis
 /** Each event's input and result. */
 export interface Events {
   'session.start': [{ isInteractive: boolean }, unknown];
-  'session.measure': [Usage & { changed: string[] }, unknown];
+  'session.measure': [{ changed: string[] }, unknown];
   'session.state': [{ status: string }, unknown];
   'session.end': [{ sessionId: string }, unknown];
   'prompt.submit': [Prompt, { drop?: string }];

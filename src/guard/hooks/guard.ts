@@ -2,11 +2,11 @@ import { describeTooOld, isOlder, MIN_CLIENT } from '../../core/guard/versions';
 import { translator } from '../../core/text';
 import type { Events } from './client';
 import { serveRequest } from './compaction';
-import type { Watch } from './holds';
 import { type Host, within } from './host';
 import { Reporter, recordPlan } from './reporter';
 import { Session, type Surface } from './session';
 import { readPreferences, removeOldFiles } from './store';
+import type { Watch } from './weigh';
 
 const TICK_MS = 1000;
 /** Well within the ten seconds that the client gives a hook. */
@@ -74,12 +74,9 @@ export class Guard {
     this.open?.session.noteSent(host).catch(host.debug);
   }
 
-  async measured(host: Host, { changed, rateLimits }: Events['session.measure'][0]): Promise<void> {
-    const { session } = await this.current(host);
+  async measured(host: Host, { changed }: Events['session.measure'][0]): Promise<void> {
     // Without a new response these are old figures, and another conversation may have recorded newer ones.
-    if (changed.includes('cost') || changed.includes('rateLimits'))
-      await recordPlan(host, rateLimits).catch(host.debug);
-    if (changed.includes('context')) await session.noteSent(host);
+    if (changed.includes('cost') || changed.includes('rateLimits')) await recordPlan(host).catch(host.debug);
     await this.refresh(host, true);
   }
 

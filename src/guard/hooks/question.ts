@@ -7,13 +7,20 @@ const HEADER = 'Cost guard';
 const NOBODY_ANSWERED = /request failed|Error calling tool|did not answer|No response after/i;
 
 /** The guard's open questions, each with what takes it off the screen. */
-const open = new Map<string, { withdraw?: () => void; shown: boolean }>();
+const open = new Map<string, { withdraw?: () => void }>();
 let isWaiting = false;
+let waits = 0;
 
 /** The client waits on the user exactly while a question is really shown, and not when a rule or mode refused it. */
 export function noteClientStatus(status: string): void {
   isWaiting = status === 'waiting';
-  for (const question of open.values()) question.shown ||= isWaiting;
+  if (isWaiting) waits++;
+}
+
+/** Returns what tells whether the client has waited on the user from now on. */
+export function watchForDialog(): () => boolean {
+  const before = isWaiting ? -1 : waits;
+  return () => waits > before;
 }
 
 /** Settles when the guard's question with this text has timed out, which `$.ui.ask` itself cannot. */
@@ -32,13 +39,14 @@ export async function ask(
   waitMs: number,
   signal: AbortSignal,
 ): Promise<Choice> {
-  const question: { withdraw?: () => void; shown: boolean } = { shown: isWaiting };
+  const wasShown = watchForDialog();
+  const question: { withdraw?: () => void } = {};
   open.set(text, question);
   const labels = options.map(({ label }) => label);
   const choice = await within(host, waitMs, () =>
     host.ask(text, labels, HEADER).then(
       (answer) => options.find(({ label }) => label === answer)?.choice ?? 'back',
-      (error) => (signal.aborted || (question.shown && !NOBODY_ANSWERED.test(String(error))) ? 'back' : 'go'),
+      (error) => (signal.aborted || (wasShown() && !NOBODY_ANSWERED.test(String(error))) ? 'back' : 'go'),
     ),
   );
   open.delete(text);

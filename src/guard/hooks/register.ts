@@ -1,8 +1,9 @@
 import type { On } from './client';
 import { Guard } from './guard';
-import { askAboutPrompt, askAboutSwitch, confirmation, noteWake, weighEffort, weighModel, weighPrompt } from './holds';
+import { askAboutEffort, askAboutModel, askAboutPrompt } from './holds';
 import { hostOf } from './host';
 import { noteClientStatus, withdrawal } from './question';
+import { noteWake, weighEffort, weighModel, weighPrompt } from './weigh';
 
 /**
  * The plugin's entry. Every hook passes its event on as it came, so nothing is added to what the model sees. None has
@@ -39,21 +40,18 @@ export function register(on: On): void {
     const others = await next(event);
     if (others?.permissionDecision === 'deny') return others;
     const costly = await (await started)?.weigh(hostOf($), next.signal, (watch) => weighModel(watch, event));
-    if (!costly) return others;
-    if (costly.watch.session.surface === 'terminal') return { ...others, ...confirmation(costly.watch, costly.found) };
-    const refusal = await askAboutSwitch(costly.watch, costly.found);
-    return refusal ? { permissionDecision: 'deny' as const, permissionDecisionReason: refusal } : others;
+    const decision = costly && (await askAboutModel(costly.watch, costly.found));
+    return decision ? { ...others, ...decision } : others;
   });
 
   on('command.run', { command: 'effort' }, async ($, event, next) => {
     const costly = await (await started)?.weigh(hostOf($), next.signal, (watch) => weighEffort(watch, event));
-    const refusal = costly && (await askAboutSwitch(costly.watch, costly.found));
-    return refusal ? { text: refusal, isTextDisplayOnly: true } : next(event);
+    return costly ? askAboutEffort(costly.watch, costly.found, () => next(event)) : next(event);
   });
 
   on('agent.spawn', async ($, event, next) => {
     const { resume } = event;
-    if (resume) void (await started)?.weigh(hostOf($), next.signal, (watch) => noteWake(watch, resume.agentId));
+    if (resume) await (await started)?.weigh(hostOf($), next.signal, (watch) => noteWake(watch, resume.agentId));
     return next(event);
   });
 

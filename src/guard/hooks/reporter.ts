@@ -58,7 +58,8 @@ export class Reporter {
 }
 
 /** Two clients can write at once. The reading that is lost then comes again with the next response. */
-export async function recordPlan(host: Host, limits: Usage['rateLimits']): Promise<void> {
+export async function recordPlan(host: Host): Promise<void> {
+  const limits = (await host.usage()).rateLimits;
   if (!limits.length) return;
   const json = await readJson(host, GUARD_FILES.plan);
   if (isNewerFormat(json)) return;

@@ -1,13 +1,15 @@
 import type { Situation } from '../../core/advice/advice';
 import type { Conversation } from '../../core/conversation/conversation';
 import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../../core/cost/price';
-import { type LiveFacts, withLiveState } from '../../core/guard/facts';
+import { type LiveFacts, withLastRequest, withLiveState } from '../../core/guard/facts';
+import type { Hold } from '../../core/guard/hold';
+import { inputOf } from '../../core/transcript/usage';
 import type { Usage } from './client';
 import type { Host } from './host';
 import type { Preferences } from './store';
 import { Transcript } from './transcript';
 
-/** Where the user is. Nobody is at a `headless` run, and a client that is too old is left alone. */
+/** Where the user is. Nobody is at a `headless` run. */
 export type Surface = 'terminal' | 'panel' | 'headless';
 
 interface Chosen {
@@ -27,8 +29,8 @@ export function situationOf(conversation: Conversation, { models, thresholdUsd }
 
 /** One conversation in this client. `/clear` and `/resume` start another. */
 export class Session {
-  /** The rewrite that the user has agreed to: the one after this request, on this model. */
-  agreed: { requestId: string | undefined; modelName: string } | undefined;
+  /** What the user last said yes to. Its rewrite is not asked about again at the next send. */
+  agreed: Hold | undefined;
   /** A prompt that was priced and put off for a compaction, and is not asked about again. */
   putOff: string | undefined;
   transcript: Transcript | undefined;
@@ -78,7 +80,14 @@ export class Session {
     const situation = situationOf(conversation, preferences);
     const { snapshot } = situation;
     const switched = snapshot.main.setup ? this.switchedIn(chosen) : chosen;
-    const main = withLiveState(snapshot.main, { cache: reportedCache(usage), switched }, preferences.models);
+    const cache = reportedCache(usage);
+    const last = conversation.main.requests.at(-1);
+    const { tokens } = usage.context;
+    const isBehind = tokens !== undefined && cache !== undefined && tokens !== (last && inputOf(last.call));
+    const state = isBehind
+      ? withLastRequest(snapshot.main, { tokens, ...cache }, this.sentWith?.model ?? chosen.model)
+      : snapshot.main;
+    const main = withLiveState(state, { cache, switched }, preferences.models);
     return { ...situation, snapshot: { ...snapshot, main }, complete };
   }
 }

@@ -7,14 +7,25 @@ import type { Host } from './host';
 const CHUNK_BYTES = 128 * 1024;
 /** With more than this unread, the end of the file stands in until the rest has been read. */
 const BACKLOG_BYTES = 2 * 2 ** 20;
+const NEWLINE = 0x0a;
 
 type Role = 'main' | 'root';
+
+function decode(pieces: Uint8Array[]): string {
+  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return new TextDecoder().decode(bytes);
+}
 
 /** Reads one transcript onwards from `offset`. */
 class Cursor {
   readonly conversation: Conversation;
-  private readonly decoder = new TextDecoder();
-  private unended = '';
+  /** Kept as bytes, because the client's decoder cannot carry half a character over to the next chunk. */
+  private unended: Uint8Array[] = [];
   private line = 0;
   private reading: Promise<void> | undefined;
 
@@ -38,10 +49,10 @@ class Cursor {
     const bytes = await host.readBytes(this.file.path, this.offset, CHUNK_BYTES);
     if (!bytes.length) throw new Error('The transcript has become shorter.');
     this.offset += bytes.length;
-    const [first = '', ...rest] = this.decoder.decode(bytes, { stream: true }).split('\n');
-    const lines = [this.unended + first, ...rest];
-    this.unended = lines.pop() ?? '';
-    for (const text of lines) {
+    const end = bytes.lastIndexOf(NEWLINE) + 1;
+    const ended = end ? [...this.unended.splice(0), bytes.subarray(0, end - 1)] : [];
+    this.unended.push(bytes.subarray(end));
+    for (const text of decode(ended).split('\n')) {
       const record = parseLine(text);
       if (record) this.conversation.add(record, ++this.line, { role: this.file.role });
     }

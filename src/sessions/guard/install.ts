@@ -9,7 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GUARD_FILES, isNewerFormat } from '../../core/guard/files';
 import { DEFAULT_SETTINGS, type GuardSettings, settingsSchema } from '../../core/guard/settings';
@@ -21,6 +21,7 @@ import { readJsonFile } from '../json-file';
 import { guardFolder, readGuardFile, writeGuardFile } from './folder';
 
 const MANIFEST = join('.claude-plugin', 'plugin.json');
+const REMNANT = /^data(\/conversations(\/[\w-]+\.(tmp|facts\.json))?)?$/;
 
 /** `foreign` is a folder, file or link of that name that we did not put there. */
 export type Presence = 'absent' | 'foreign' | 'installed';
@@ -35,10 +36,18 @@ export interface Installation {
 const versionIn = (folder: string): string | undefined =>
   /^\d+\.\d+\.\d+/.exec(asText(readJsonFile(join(folder, MANIFEST)).version) ?? '')?.[0];
 
-/** Either sign is enough, so that a damaged guard can still be repaired or removed. */
+/** What a client leaves when it ends in the middle of a write to a guard that has just been removed. */
+const isRemnant = (folder: string): boolean => {
+  if (namesIn(folder).length !== 1) return false;
+  const names = namesIn(folder, true).map((name) => name.replaceAll(sep, '/'));
+  return names.includes(GUARD_FILES.conversations) && names.every((name) => REMNANT.test(name));
+};
+
+/** Any one sign is enough, so that a damaged guard can still be repaired or removed. */
 const isOurs = (folder: string): boolean =>
   existsSync(join(folder, GUARD_FILES.marker)) ||
-  asObject(readJsonFile(join(folder, MANIFEST)).metadata).installedBy === 'context-gauge';
+  asObject(readJsonFile(join(folder, MANIFEST)).metadata).installedBy === 'context-gauge' ||
+  isRemnant(folder);
 
 export function inspectGuard(configFolder: string): Installation {
   const folder = guardFolder(configFolder);

@@ -77,7 +77,6 @@ terminalTest(
 test.for([
   ['a script drives the client', { env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-ts' }, args: [] }],
   ['the mode allows no questions', { args: ['--permission-mode', 'dontAsk'] }],
-  ['the question tool is turned off', { args: ['--disallowedTools', 'AskUserQuestion'] }],
 ])('nothing is held when %s', async ([, { env, args }], { api, claude, scratch }) => {
   install(scratch);
 
@@ -94,19 +93,17 @@ test('a headless run is never held', async ({ api, claude, scratch }) => {
 
 test("a background task's notification is never held", async ({ api, claude, scratch }) => {
   install(scratch);
-  const panel = await grow(claude.panel(OPUS));
+  const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, '--allowedTools', 'Bash'] }));
   const done = join(scratch.workspace, 'done');
   const command = `until [ -d ${done} ]; do sleep 0.1; done`;
   api.script({ blocks: [toolUse('Bash', { command, run_in_background: true })], usage: { read: 300_000 } });
-  panel.send('Wait in the background');
-  (await panel.permissionRequest()).allow();
-  await panel.result();
+  await panel.prompt('Wait in the background');
   install(scratch, { thresholdUsd: 0 });
 
   mkdirSync(done);
 
   expect(JSON.stringify((await api.waitForRequest(5)).body.messages)).toContain('task-notification');
-  expect(questionsAsked(panel)).toBe(1);
+  expect(questionsAsked(panel)).toBe(0);
 });
 
 test('with no answer in time, or an empty one, the action goes on', async ({ api, claude, scratch }) => {

@@ -13,7 +13,7 @@ import { test } from '../../support/client-fixtures';
 import { writeWithFolders } from '../../support/scratch';
 import { gate, toolUse } from '../../support/stand-in';
 import { until } from '../../support/wait';
-import { age, factsOf, grow, install, OPUS, planHeaders, questionsAsked, scriptLarge, untilGuarded } from './support';
+import { age, factsOf, grow, install, OPUS, questionsAsked, scriptLarge, standInPlan, untilGuarded } from './support';
 
 beforeEach(({ scratch, api }) => {
   install(scratch);
@@ -39,23 +39,24 @@ test("status shows the client's own window, auto-compact point and expiry while 
   expect(status().context.source).not.toBe('live');
 });
 
-test("the plan's limits are recorded as they change", async ({ api, claude, scratch }) => {
-  const resetsAt = Math.floor(Date.now() / 1000) * 1000 + 3_600_000;
+test("the plan's limits are recorded as they change", async ({ claude, scratch }) => {
+  const setLimits = standInPlan(scratch);
   const panel = await grow(claude.panel(OPUS));
   expect(readPlanHistory(scratch.config)).toEqual([]);
 
-  for (const share of [0.23, 0.23, 0.31]) {
-    api.script({ usage: { read: 300_000 }, headers: planHeaders(share, 0.41, resetsAt) });
+  for (const percent of [23, 23, 31]) {
+    setLimits(percent, 41);
     await panel.prompt('Go on');
+    await until('the reading', () =>
+      readPlanHistory(scratch.config).some(({ percentUsed }) => percentUsed === percent),
+    );
   }
 
-  await expect
-    .poll(() => readPlanHistory(scratch.config), { timeout: 10_000 })
-    .toMatchObject([
-      { kind: 'five_hour', percentUsed: 23, resetsAt },
-      { kind: 'seven_day', percentUsed: 41 },
-      { kind: 'five_hour', percentUsed: 31 },
-    ]);
+  expect(readPlanHistory(scratch.config)).toMatchObject([
+    { kind: 'five_hour', percentUsed: 23, resetsAt: expect.closeTo(Date.now() + 3 * 3_600_000, -6) },
+    { kind: 'seven_day', percentUsed: 41 },
+    { kind: 'five_hour', percentUsed: 31 },
+  ]);
 });
 
 test('/clear ends one conversation and starts the next, and old files are removed', async ({ claude, scratch }) => {

@@ -63,7 +63,7 @@ test('a large paste is held as the first prompt too, with nothing to compact', a
   expect(api.received).toEqual([]);
 });
 
-test('a long PDF is held', async ({ claude }) => {
+test('a long PDF is held, and the guard still works with it in the transcript', async ({ claude }) => {
   const panel = await grow(claude.panel(OPUS));
   const source = { type: 'base64', media_type: 'application/pdf', data: plainPdf(60).toString('base64') };
 
@@ -72,7 +72,13 @@ test('a long PDF is held', async ({ claude }) => {
     { type: 'text', text: 'Summarise' },
   ]);
 
-  expect((await question(panel)).text).toMatch(/adds up to \d{3}k tokens/);
+  const asked = await question(panel);
+  asked.choose('Send');
+  await panel.result();
+  panel.send(LONG_TEXT);
+
+  expect(asked.text).toMatch(/adds up to \d{3}k tokens/);
+  expect((await question(panel)).labels).toContain('Send');
 });
 
 test('an image is held on its expected cost, and backing out keeps it', async ({ api, claude, scratch }) => {
@@ -115,9 +121,7 @@ test('a model switch is held, and its rewrite is asked about once', async ({ api
   };
 
   const kept = await switchTo('Keep the model');
-  expect(kept.text).toMatch(
-    /^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\. It saves .* pays back/,
-  );
+  expect(kept.text).toMatch(/^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\. It saves .* pays back/);
   expect(kept.labels).toEqual(['Switch', 'Compact first', 'Keep the model']);
   expect(api.received.length).toBe(2);
   await panel.prompt('Still on Opus');
@@ -234,4 +238,12 @@ test("the user's threshold, prices and language reach a running client", async (
 
   expect(text).toMatch(/^보내면 약 \$\d\d\.\d\d입니다\./);
   expect(labels[0]).toBe('보내기');
+});
+
+test('a switch is held from the live figures where no transcript is kept', async ({ claude }) => {
+  const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, '--no-session-persistence'] }));
+
+  panel.send('/model sonnet');
+
+  expect((await question(panel)).text).toMatch(/rewrites 300k tokens: \$1\.20/);
 });

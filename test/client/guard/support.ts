@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32, deflateSync } from 'node:zlib';
 import { factsSchema } from '../../../src/core/guard/facts';
 import { conversationFile } from '../../../src/core/guard/files';
@@ -8,7 +9,7 @@ import { guardFolder, readGuardFile } from '../../../src/sessions/guard/folder';
 import { installGuard } from '../../../src/sessions/guard/install';
 import { ROOT } from '../../support/build';
 import type { PanelClient } from '../../support/client-panel';
-import type { Scratch } from '../../support/scratch';
+import { type Scratch, writeWithFolders } from '../../support/scratch';
 import type { StandIn } from '../../support/stand-in';
 import { until } from '../../support/wait';
 
@@ -78,11 +79,39 @@ export const withImage = (text: string, png: Buffer) => [
   { type: 'text', text },
 ];
 
-/** The response headers from which the client learns a subscription's limits. */
-export const planHeaders = (fiveHour: number, week: number, resetsAt: number) => ({
-  'anthropic-ratelimit-unified-status': 'allowed',
-  'anthropic-ratelimit-unified-5h-utilization': String(fiveHour),
-  'anthropic-ratelimit-unified-5h-reset': String(resetsAt / 1000),
-  'anthropic-ratelimit-unified-7d-utilization': String(week),
-  'anthropic-ratelimit-unified-7d-reset': String(resetsAt / 1000 + 3 * 86_400),
-});
+/** Only a subscription has plan limits, so a second plugin reports some. Returns what sets them. */
+export function standInPlan({ config }: Scratch) {
+  const folder = join(config, 'skills/stand-in-plan');
+  const hook = `on('session.usage', async ($, event, next) => {
+    const { value } = await next(event);
+    return { value: { ...value, rateLimits: JSON.parse(await $.fs.read($.plugin.root + '/limits.json')) } };
+  })`;
+  writeWithFolders(join(folder, '.claude-plugin/plugin.json'), '{"name":"stand-in-plan"}');
+  writeWithFolders(join(folder, 'hooks/hooks.json'), '{"modules":["./register.js"]}');
+  writeWithFolders(join(folder, 'hooks/register.js'), `export function register(on) { ${hook}; }`);
+  const file = writeWithFolders(join(folder, 'limits.json'), '[]');
+  const start = Date.now();
+  const limit = (kind: string, percentUsed: number, hours: number) => ({
+    kind,
+    percentUsed,
+    resetsAt: new Date(start + hours * 3_600_000),
+  });
+  return (fiveHour: number, week: number) =>
+    writeFileSync(file, JSON.stringify([limit('five_hour', fiveHour, 3), limit('seven_day', week, 80)]));
+}
+
+/** Picks an option of a dialog in a terminal, which ignores Enter for a moment after it opens. */
+export async function pick(
+  terminal: { screen(): string | Promise<string>; press(key: string): unknown },
+  label: string,
+) {
+  const isChosen = async () => new RegExp(`❯ \\d\\. ${label}`).test(await terminal.screen());
+  const pressUntil = (key: string, chosen: boolean) =>
+    until(`${key} to act on ${label}`, async () => {
+      if ((await isChosen()) === chosen) return true;
+      await terminal.press(key);
+      await sleep(700);
+    });
+  await pressUntil('Down', true);
+  await pressUntil('Enter', false);
+}

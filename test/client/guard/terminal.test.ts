@@ -1,7 +1,6 @@
 import { beforeEach, expect } from 'vitest';
 import { terminalTest as test } from '../../support/client-fixtures';
-import { until } from '../../support/wait';
-import { age, blackPng, grow, install, LONG_TEXT, OPUS, scriptLarge } from './support';
+import { age, blackPng, grow, install, LONG_TEXT, OPUS, pick, scriptLarge } from './support';
 
 beforeEach(({ scratch, api }) => {
   install(scratch);
@@ -19,12 +18,6 @@ async function largeTerminal(claude) {
 
 /** Waits for a dialog, and returns the screen with wrapped lines joined. */
 const dialog = async (terminal, last = 'esc to cancel') => (await terminal.waitFor(last)).replace(/[\s│]+/g, ' ');
-
-/** The client ignores keys for a moment after a dialog opens, so each is pressed until it shows. */
-async function pick(terminal, label) {
-  await until(label, () => new RegExp(`❯ \\d\\. ${label}`).test(terminal.screen()) || terminal.press('Down'));
-  terminal.press('Enter');
-}
 
 const paidFor = (api) => api.received.filter(({ kind }) => kind !== 'side').map(({ kind }) => kind);
 
@@ -100,18 +93,18 @@ test("a model switch shows its price in the client's confirmation, once", async 
   expect(api.requests().map(({ body }) => body.model)).toEqual(['claude-opus-5', 'claude-opus-5', 'claude-sonnet-5-6']);
 });
 
-test('an effort change is held with its price, once', async ({ api, claude }) => {
+test("an effort change shows its price above the client's confirmation, once", async ({ api, claude }) => {
   const terminal = await largeTerminal(claude);
 
   await terminal.submit('/effort low');
   expect(await dialog(terminal)).toMatch(/At low effort, the next send rewrites 300k tokens: \$3\.00\./);
-  await pick(terminal, 'Keep the effort');
-  await terminal.waitFor('Not changed.');
+  await pick(terminal, 'No');
+  await terminal.waitFor('Kept effort');
   expect(paidFor(api).length).toBe(2);
   await terminal.submit('/effort low');
   await dialog(terminal);
-  await pick(terminal, 'Change');
-  await terminal.waitFor(/effort level/i);
+  await pick(terminal, 'Yes');
+  await terminal.waitFor('Set effort level');
   await terminal.submit('Go on');
   await terminal.waitFor('Answered.');
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { terminalTest, test } from '../../support/client-fixtures';
 import { toolUse } from '../../support/stand-in';
-import { factsOf, grow, install, LONG_TEXT, OPUS, question, scriptLarge } from './support';
+import { factsOf, grow, install, LONG_TEXT, OPUS, pick, question, scriptLarge } from './support';
 
 const SESSION = '11111111-2222-4333-8444-555555555555';
 const CLIENT = { ...OPUS, args: [...OPUS.args, '--session-id', SESSION] };
@@ -74,7 +74,7 @@ terminalTest(
       if (guarded) {
         await terminal.waitFor('Keep editing');
         expect(factsOf(scratch, SESSION).cache).toBeDefined();
-        terminal.press('Enter');
+        await pick(terminal, 'Send');
       }
       await terminal.waitFor('Answered.');
       await terminal.close();

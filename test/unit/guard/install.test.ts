@@ -144,6 +144,12 @@ test.for(['.installed-by-context-gauge', '.claude-plugin/plugin.json', 'hooks/re
   },
 );
 
+test('what a client left of a removed guard does not block the next install', ({ scratch }) => {
+  writeWithFolders(join(guardFolder(scratch.config), 'data/conversations/1234-abcd.tmp'), '{');
+
+  expect(installGuard(scratch.config, PACKAGED).presence).toBe('installed');
+});
+
 test('a package without the guard installs nothing', ({ scratch }) => {
   expect(() => installGuard(scratch.config, scratch.folder('empty'))).toThrow('missing');
   expect(uninstallGuard(scratch.config).presence).toBe('absent');

@@ -1,4 +1,4 @@
-import { Unzlib } from 'fflate';
+import { strFromU8, Unzlib } from 'fflate';
 
 /** All object streams of one file together. Real ones come to a few megabytes. */
 const MAX_INFLATED_BYTES = 32 * 2 ** 20;
@@ -17,8 +17,8 @@ export interface PdfObjects {
 /** Reads front to back, without the cross-reference table: an update is appended, so later objects replace earlier. */
 export function readPdfObjects(bytes: Uint8Array): PdfObjects {
   // One character a byte, so that positions in the text are positions in the file.
-  const decoder = new TextDecoder('latin1');
-  const text = decoder.decode(bytes);
+  // The guard's runtime has no Latin-1 `TextDecoder`.
+  const text = strFromU8(bytes, true);
   const found: PdfObjects = { objects: new Map(), trailers: [] };
   const start = /\b(\d{1,10})\s{1,8}\d{1,5}\s{1,8}obj\b|\btrailer\b/g;
   const end = /endobj|startxref|>>\s{0,64}stream(?:\r\n|\r|\n)/g;
@@ -28,7 +28,7 @@ export function readPdfObjects(bytes: Uint8Array): PdfObjects {
     let inflated = '';
     const stream = new Unzlib((chunk) => {
       left.bytes -= chunk.length;
-      inflated += decoder.decode(chunk);
+      inflated += strFromU8(chunk, true);
     });
     try {
       for (let at = 0; at < packed.length && left.bytes > 0; at += INFLATE_STEP) {
@@ -52,7 +52,7 @@ export function readPdfObjects(bytes: Uint8Array): PdfObjects {
       start.lastIndex = streamEnd(text, end.lastIndex, body);
       if (/\/Type\s*\/ObjStm\b/.test(body)) {
         const data = bytes.subarray(end.lastIndex, start.lastIndex);
-        unpack(body, body.includes('/Filter') ? inflate(data) : decoder.decode(data), found.objects);
+        unpack(body, body.includes('/Filter') ? inflate(data) : strFromU8(data, true), found.objects);
         left.streams--;
       }
     }

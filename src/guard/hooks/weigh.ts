@@ -1,0 +1,71 @@
+import type { Situation } from '../../core/advice/advice';
+import { commandFor } from '../../core/advice/commands';
+import { describeWake } from '../../core/guard/describe';
+import { costlyWake, coversRewrite, type Hold, holdPrompt, holdSwitch } from '../../core/guard/hold';
+import type { Command, ModelSwitch, Prompt } from './client';
+import { type Draft, imagesIn, readDraft, textTokensOf } from './draft';
+import { type Host, within } from './host';
+import { type Session, situationOf } from './session';
+import type { Preferences } from './store';
+import { Transcript } from './transcript';
+
+/** How long a question waits for the rest of a long transcript, which the price of compacting needs. */
+const BACKLOG_WAIT_MS = 2000;
+
+/** What a hook has to work with. */
+export interface Watch {
+  host: Host;
+  session: Session;
+  preferences: Preferences;
+  signal: AbortSignal;
+}
+
+/** Scheduled prompts, notifications, other sessions and plugins have other origins. */
+const isTyped = ({ session }: Watch, { kind }: Prompt['origin']): boolean =>
+  kind === (session.surface === 'terminal' ? 'composer' : 'sdk');
+
+async function decide(watch: Watch, judge: (situation: Situation) => Hold | undefined): Promise<Hold | undefined> {
+  const { host, session, preferences } = watch;
+  const first = await session.situation(host, preferences);
+  const early = judge(first);
+  if (!early || first.complete) return early;
+  await within(host, BACKLOG_WAIT_MS, async () => session.transcript?.readAll(host));
+  const second = await session.situation(host, preferences);
+  return second.complete ? judge(second) : { ...early, compact: { usd: null, perRequestUsd: null } };
+}
+
+export async function weighPrompt(watch: Watch, prompt: Prompt): Promise<{ hold: Hold; draft: Draft } | undefined> {
+  const { host, session } = watch;
+  if (prompt.isMeta || !isTyped(watch, prompt.origin)) return undefined;
+  const { putOff, agreed } = session;
+  session.putOff = undefined;
+  if (putOff === prompt.text) return undefined;
+  const draft = await readDraft(host, prompt);
+  const hold = await decide(watch, (situation) => {
+    // A turn that is running has paid for any rewrite already.
+    const rewriteAgreed = prompt.turnId !== undefined || coversRewrite(agreed, situation);
+    return holdPrompt({ ...situation, pasted: imagesIn(draft) }, textTokensOf(draft, situation), rewriteAgreed);
+  });
+  return hold && { hold, draft };
+}
+
+/** In a terminal, a switch from a remote device cannot be asked about: the client would count that as a refusal. */
+export async function weighModel(watch: Watch, { to_model: model, source }: ModelSwitch): Promise<Hold | undefined> {
+  if (watch.session.surface === 'terminal' && source === 'sdk') return undefined;
+  return decide(watch, (situation) => holdSwitch(situation, { kind: 'switchModel', model }));
+}
+
+/** A level chosen in the picker is not known yet. Its rewrite is held at the next send. */
+export async function weighEffort(watch: Watch, { args, origin }: Command): Promise<Hold | undefined> {
+  const effort = args.trim().toLowerCase();
+  if (!isTyped(watch, origin) || !commandFor('effort', effort)) return undefined;
+  return decide(watch, (situation) => holdSwitch(situation, { kind: 'changeEffort', effort }));
+}
+
+export async function noteWake({ host, preferences }: Watch, agentId: string): Promise<void> {
+  const { transcriptPath } = await host.info();
+  const path = transcriptPath.replace(/\.jsonl$/, () => `/subagents/agent-${agentId}.jsonl`);
+  const { conversation } = await new Transcript(path, preferences.models, 'root').read(host);
+  const wake = costlyWake(situationOf(conversation, preferences));
+  if (wake) host.notice(describeWake(wake, preferences.t));
+}
