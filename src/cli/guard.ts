@@ -7,7 +7,8 @@ import { settingsSchema } from '../core/guard/settings';
 import { describeTooOld, MIN_CLIENT } from '../core/guard/versions';
 import { findOldClient } from '../sessions/guard/client-version';
 import { readGuardFile } from '../sessions/guard/folder';
-import { describeForeign, inspectGuard, installGuard, outdatedFiles, uninstallGuard } from '../sessions/guard/install';
+import { describeForeign, inspectGuard, outdatedFiles } from '../sessions/guard/inspect';
+import { installGuard, uninstallGuard } from '../sessions/guard/install';
 import { readLiveFacts, readPlanHistory } from '../sessions/guard/live';
 import { runningClients } from '../sessions/running';
 import { configFolder, print, printJson, t } from './command';
@@ -46,7 +47,7 @@ const ACTIONS: Record<string, (config: string) => Promise<string[]>> = {
   },
 
   async uninstall(config) {
-    const installation = uninstallGuard(config);
+    const installation = await uninstallGuard(config);
     if (installation.presence === 'foreign') throw new Error(describeForeign(installation, t));
     return [installation.presence === 'absent' ? 'The guard is not installed.' : `Removed ${installation.folder}`];
   },

@@ -3,7 +3,7 @@ import { type CompactionOutcome, describeCompaction } from '../../core/guard/com
 import { isLive } from '../../core/guard/facts';
 import type { Followed } from '../../sessions/follower';
 import { requestCompaction } from '../../sessions/guard/compaction';
-import { inspectGuard } from '../../sessions/guard/install';
+import { inspectGuard } from '../../sessions/guard/inspect';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
 

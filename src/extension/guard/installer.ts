@@ -8,7 +8,8 @@ import { describeTooOld } from '../../core/guard/versions';
 import { namesIn } from '../../sessions/files';
 import { findOldClient } from '../../sessions/guard/client-version';
 import { guardFolder } from '../../sessions/guard/folder';
-import { describeForeign, inspectGuard, installGuard, uninstallGuard } from '../../sessions/guard/install';
+import { describeForeign, inspectGuard } from '../../sessions/guard/inspect';
+import { installGuard, uninstallGuard } from '../../sessions/guard/install';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
 import { endGuardOffer } from './api';
@@ -66,8 +67,8 @@ export async function install(app: App): Promise<void> {
   else inform(`${t('The guard is installed.')} ${t('It starts with your next Claude Code conversation.')}`);
 }
 
-export function uninstall(app: App): void {
-  const installation = uninstallGuard(app.gauge.configFolder);
+export async function uninstall(app: App): Promise<void> {
+  const installation = await uninstallGuard(app.gauge.configFolder);
   keepUpToDate(app);
   if (installation.presence === 'foreign') warn(describeForeign(installation, t));
   else inform(installation.presence === 'absent' ? t('The guard is not installed.') : t('The guard is removed.'));

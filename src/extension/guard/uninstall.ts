@@ -4,4 +4,5 @@ import { uninstallGuard } from '../../sessions/guard/install';
 import { KNOWN_FOLDERS_FILE, knownFolders } from './known-folders';
 
 // The editor runs this as `vscode:uninstall`, in plain Node, when it deletes the extension. An update does not run it.
-for (const folder of [configFolderOf(), ...knownFolders(join(__dirname, KNOWN_FOLDERS_FILE))]) uninstallGuard(folder);
+const folders = new Set([configFolderOf(), ...knownFolders(join(__dirname, KNOWN_FOLDERS_FILE))]);
+for (const folder of folders) uninstallGuard(folder).catch(console.error);

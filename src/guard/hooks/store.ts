@@ -20,18 +20,10 @@ export const readJson = (host: Host, name: string): Promise<unknown> =>
 
 /** The client's own write is not atomic, and makes missing folders, which would bring back a removed guard. */
 export async function writeFile(host: Host, name: string, data: string | { base64: string }): Promise<void> {
-  const isInstalled = () => host.exists(pathOf(host, GUARD_FILES.marker));
-  if (await isInstalled()) {
-    const partial = pathOf(host, `${GUARD_FILES.conversations}/${crypto.randomUUID()}.tmp`);
-    await host.write(partial, data);
-    await host.rename(partial, pathOf(host, name));
-    if (await isInstalled()) return;
-    // It was removed during the write. Only empty folders can be removed this way.
-    for (const left of [name, GUARD_FILES.conversations, GUARD_FILES.drafts, GUARD_FILES.data, '']) {
-      await host.remove(left ? pathOf(host, left) : host.root).catch(host.debug);
-    }
-  }
-  throw new Error('The guard has been removed.');
+  if (!(await host.exists(pathOf(host, GUARD_FILES.marker)))) throw new Error('The guard has been removed.');
+  const partial = pathOf(host, `${GUARD_FILES.conversations}/${crypto.randomUUID()}.tmp`);
+  await host.write(partial, data);
+  await host.rename(partial, pathOf(host, name));
 }
 
 export async function removeOldFiles(host: Host): Promise<void> {

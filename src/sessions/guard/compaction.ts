@@ -12,7 +12,7 @@ import {
 } from '../../core/guard/compaction';
 import { conversationFile, FORMAT } from '../../core/guard/files';
 import { guardFolder, readGuardFile, writeGuardFile } from './folder';
-import { inspectGuard } from './install';
+import { inspectGuard } from './inspect';
 import { readLiveFacts } from './live';
 
 const POLL_MS = 200;

@@ -77,7 +77,7 @@ test('/clear ends one conversation and starts the next, and old files are remove
 test('a running client does not bring back a guard that was removed', async ({ claude, scratch }) => {
   const panel = await grow(claude.panel(OPUS));
 
-  uninstallGuard(scratch.config);
+  await uninstallGuard(scratch.config);
   await panel.prompt('Go on');
   await panel.close();
 

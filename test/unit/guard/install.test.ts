@@ -15,7 +15,8 @@ import { expect } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../src/core/guard/settings';
 import { MIN_CLIENT } from '../../../src/core/guard/versions';
 import { guardFolder } from '../../../src/sessions/guard/folder';
-import { inspectGuard, installGuard, uninstallGuard } from '../../../src/sessions/guard/install';
+import { inspectGuard } from '../../../src/sessions/guard/inspect';
+import { installGuard } from '../../../src/sessions/guard/install';
 import { install, PACKAGED } from '../../client/guard/support';
 import { CLI, ROOT } from '../../support/build';
 import { test } from '../../support/client-fixtures';
@@ -152,7 +153,7 @@ test('what a client left of a removed guard does not block the next install', ({
 
 test('a package without the guard installs nothing', ({ scratch }) => {
   expect(() => installGuard(scratch.config, scratch.folder('empty'))).toThrow('missing');
-  expect(uninstallGuard(scratch.config).presence).toBe('absent');
+  expect(inspectGuard(scratch.config).presence).toBe('absent');
 });
 
 posixTest('a client that is too old is refused, by name', ({ scratch }) => {
