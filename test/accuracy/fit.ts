@@ -5,7 +5,7 @@ import { onceEach } from '../../src/core/backtest';
 import { asLastUsage, scoreOf } from '../../src/core/backtest-score';
 import type { WeightTable } from '../../src/core/estimate/weights';
 import { readCorpus, samplesOf } from './corpus';
-import { fit } from './regression';
+import { fitWeights } from './regression';
 import { backtestOf } from './validate';
 
 const WEIGHTS_FILE = new URL('../../src/core/estimate/weights.json', import.meta.url);
@@ -22,14 +22,14 @@ if (!samples.length) {
   process.exit(2);
 }
 
-const table = fit(samples);
+const table = fitWeights(samples);
 writeFileSync(WEIGHTS_FILE, textOf(table));
 const repositories = [...new Set(samples.map((sample) => sample.repository))];
 console.log(`Fitted on ${samples.length} requests of ${repositories.length} projects.`);
 
 if (option !== '--no-validation') {
   const leftOut = repositories.flatMap((repository) => {
-    const others = fit(samples.filter((sample) => sample.repository !== repository));
+    const others = fitWeights(samples.filter((sample) => sample.repository !== repository));
     const rows = backtestOf(
       files.filter((file) => file.repository === repository),
       others,

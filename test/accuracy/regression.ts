@@ -1,7 +1,7 @@
-import { noiseOf } from '../../src/core/estimate/adaptation';
 import type { Measure } from '../../src/core/estimate/measure';
 import { type Equation, residualOf, ridge } from '../../src/core/estimate/ridge';
 import { TEXT_FEATURES } from '../../src/core/estimate/scan';
+import { noiseOf } from '../../src/core/estimate/spreads';
 import { countsOf, startsTurn } from '../../src/core/estimate/steps';
 import { sumOf } from '../../src/core/estimate/sum';
 import { USUAL_TOKENIZER_RATIO } from '../../src/core/estimate/tokenizers';
@@ -86,7 +86,7 @@ function equationsOf(samples: Sample[], names: string[], values: number[][]): Eq
 }
 
 /** Regression with Cauchy errors: the client adds reminders that no record shows, and those must not bend the fit. */
-export function fit(samples: Sample[]): WeightTable {
+export function fitWeights(samples: Sample[]): WeightTable {
   const names = sharedNames(samples);
   const priors = names.map(priorOf);
   const spreads = priors.flatMap(({ spread }) => [1, OWN_SPREAD, OWN_SPREAD].map((share) => share * spread || 1));

@@ -1,87 +1,57 @@
 import type { Tokenizer } from '../cost/models';
 import { type Equation, residualOf, ridge } from './ridge';
-import { type Learnt, SCRIPTS, type Sum } from './sum';
+import { type Lesson, noiseOf, spreadsOf } from './spreads';
+import type { Learnt } from './sum';
 
-/** Some content, and the tokens that the API counted for it. */
-export interface Lesson {
-  sum: Sum;
-  actual: number;
-  /** How many requests ago. */
-  age: number;
-}
-
-export const P = {
-  rounds: 6,
-  fade: 0.95,
-  text: 0.02,
-  family: 0.015,
-  style: 0.015,
-  script: 0.3,
-  mark: 4,
-  att: 30,
-  atts: 0.3,
-  n0: 4,
-  n1: 0.015,
-  cauchy: 3,
-  prompt: 10,
-  sig: 0.5,
-  pc: 99,
-};
-
-/** Bounds the work on a step that calls hundreds of different tools. */
+const ROUNDS = 5;
+/** Each request counts this much of the one after it. */
+const FADE = 0.96;
+/** Bounds the work on steps that call hundreds of different tools. */
 const MOST_FACTORS = 96;
+/** No tokenizer is this many times off, and no hook adds more: such a count is about something else. */
+const CREDIBLE = { ratio: 4, added: 5000, missing: 20 };
+const SURPRISE_QUANTILE = 0.9;
 
-/** How far a conversation usually is from the fit: a share for tokens, and tokens for a mark. */
-function spreadOf(factor: string): number {
-  if (SCRIPTS.includes(factor)) return P.script;
-  if (factor.startsWith('style:attachment.')) return P.atts;
-  if (factor.startsWith('mark:attachment.')) return P.att;
-  if (factor.startsWith('mark:definition')) return 300;
-  if (factor === 'mark:signature') return P.sig;
-  if (factor === 'mark:turn') return P.prompt;
-  if (factor === 'droppedThinking' || factor === 'roughMedia') return 0.5;
-  if (factor === 'media') return 0.05;
-  if (factor === 'text') return P.text;
-  return factor.startsWith('mark:') ? P.mark : factor.startsWith('style:') ? P.style : P.family;
-}
+const isCredible = ({ sum: { fitted }, actual }: Lesson): boolean =>
+  actual > Math.max(0, fitted / CREDIBLE.ratio - CREDIBLE.missing) && actual < fitted * CREDIBLE.ratio + CREDIBLE.added;
 
-/** The error that is left when the model is right. */
-export function noiseOf(sum: Sum): number {
-  const unsure = sum.of('roughMedia') - sum.of('droppedThinking');
-  return P.n0 + P.n1 * (sum.of('text') + sum.of('media')) + sum.of('mark:signature') + 0.1 * unsure;
+function equationOf({ sum, actual }: Lesson, columnOf: Map<string, number>): Equation {
+  const equation: Equation = { columns: [], values: [], target: actual - sum.fitted, noise: noiseOf(sum) };
+  for (const [factor, amount] of sum.factors) {
+    if (!columnOf.has(factor) && columnOf.size < MOST_FACTORS) columnOf.set(factor, columnOf.size);
+    const column = columnOf.get(factor);
+    if (column === undefined) continue;
+    equation.columns.push(column);
+    equation.values.push(amount);
+  }
+  return equation;
 }
 
 /**
- * The corrections that best explain recent lessons, newest first. Large errors and large corrections both count in
- * proportion, not squared, so this acts like a median: one odd step is ignored, and a few that agree are believed.
+ * The corrections that best explain recent lessons, newest first. Each round trusts a lesson less the worse it is
+ * explained, so one odd step is ignored and a few that agree are believed.
  */
-export function adapt(lessons: Lesson[], tokenizer: Tokenizer): Learnt {
+export function adapt(allLessons: Lesson[], tokenizer: Tokenizer): Learnt {
+  const lessons = allLessons.filter(isCredible);
   const columnOf = new Map<string, number>();
-  const equations = lessons.map(({ sum, actual }) => {
-    const equation: Equation = { columns: [], values: [], target: actual - sum.fitted, noise: noiseOf(sum) };
-    for (const [factor, amount] of sum.factors) {
-      if (!columnOf.has(factor) && columnOf.size < MOST_FACTORS) columnOf.set(factor, columnOf.size);
-      const column = columnOf.get(factor);
-      if (column === undefined) continue;
-      equation.columns.push(column);
-      equation.values.push(amount);
-    }
-    return equation;
-  });
+  const equations = lessons.map((lesson) => equationOf(lesson, columnOf));
   const factors = [...columnOf.keys()];
-  const usual = factors.map(spreadOf);
-  const recency = lessons.map(({ age }) => P.fade ** age);
+  const usual = spreadsOf(factors, lessons);
+  const recency = lessons.map(({ age }) => FADE ** age);
   let solution = ridge(equations, recency, usual);
-  for (let round = 0; round < P.rounds; round++) {
-    const trust = equations.map(
-      (equation, index) =>
-        (recency[index] ?? 0) /
-        Math.hypot(1, residualOf(equation, solution) / equation.noise) ** (round >= P.cauchy ? 2 : 1),
-    );
-    const spreads = usual.map(
-      (spread, index) => spread * Math.hypot(1, (solution[index] ?? 0) / spread) ** (round >= P.pc ? 1 : 0.5),
-    );
+  for (let round = 0; round < ROUNDS; round++) {
+    const trust = equations.map((equation, index) => {
+      const misfit = 1 + (residualOf(equation, solution) / equation.noise) ** 2;
+      return (recency[index] ?? 0) / (round ? misfit : Math.sqrt(misfit));
+    });
+    // A correction that has proved large is held back less, so one cause takes it all and is not spread over many.
+    const spreads = usual.map((spread, index) => spread * (1 + ((solution[index] ?? 0) / spread) ** 2) ** 0.25);
     solution = ridge(equations, trust, spreads);
   }
-  return { tokenizer, corrections: Object.fromEntries(factors.map((factor, index) => [factor, solution[index] ?? 0])) };
+  const excesses = Float64Array.from(equations, (equation) => residualOf(equation, solution)).sort();
+  return {
+    tokenizer,
+    corrections: Object.fromEntries(factors.map((factor, index) => [factor, solution[index] || 0])),
+    surprise: Math.max(0, excesses[Math.floor(SURPRISE_QUANTILE * excesses.length)] || 0),
+  };
 }

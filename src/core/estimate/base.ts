@@ -3,7 +3,7 @@ import type { Tokenizer } from '../cost/models';
 import type { ShapeEvent } from '../transcript/events';
 import { inputOf } from '../transcript/usage';
 import { type Measure, measureShape } from './measure';
-import { addedMeasures } from './steps';
+import { addedMeasures, isAttachment } from './steps';
 import { sumOf } from './sum';
 import { convertTokens } from './tokenizers';
 import type { Weights } from './weights';
@@ -43,7 +43,7 @@ export class Base {
   learn(step: Step, request: Request, tokenizer: Tokenizer): void {
     const input = inputOf(request.call);
     if (!this.opening) {
-      const standing = step.added.filter((item) => item.source && (item.kind === 'memory' || item.kind === 'reminder'));
+      const standing = step.added.filter((item) => isAttachment(item) && !item.path);
       const unexplained = Math.max(0, input - this.tokensOf(addedMeasures(step), tokenizer));
       const measures = standing.map((item) => item.measure);
       const shape = this.shapes.get(request.sent?.shapeHash ?? '');

@@ -7,13 +7,14 @@ import { Base } from './base';
 import { restoredTokensOf, summaryTokensOf } from './compaction';
 import type { Measure } from './measure';
 import { Recent } from './recent';
-import { addedMeasures, isPlaceholder, replyMeasures } from './steps';
+import { addedMeasures, isAttachment, isPlaceholder, replyMeasures } from './steps';
 import { doubtOf, type Learnt, type Sum, sumOf } from './sum';
 import { convertTokens } from './tokenizers';
+import { REMINDER_TOKENS } from './unrecorded';
 import { FITTED_WEIGHTS, type Weights } from './weights';
 
 /** The upper bound's margin: tokens for reminders that the client does not record, and shares of what is uncertain. */
-const MARGIN = { unrecorded: 150, converted: 0.1, base: 0.2, guessedBase: 1, removed: 0.25 };
+const MARGIN = { unrecorded: 260, converted: 0.1, base: 0.2, guessedBase: 1, removed: 0.25 };
 
 /** A part of the context: its size, how much of that the API counted, and how much larger it could be. */
 interface Part {
@@ -74,7 +75,7 @@ export class Estimator {
     const reshaped = from && this.base.change(from.sent?.shapeHash, sending?.shapeHash, tokenizer);
     // A new shape holds the definitions of the tools that were loaded.
     const items = reshaped === undefined ? step.added : step.added.filter((item) => item.kind !== 'toolDefinition');
-    const added = this.added({ ...step, added: items }, tokenizer);
+    const added = this.added({ ...step, added: items }, tokenizer, this.recent.reminded(step).has(step));
     const parts = from
       ? [
           this.carried(step, from, model),
@@ -119,10 +120,13 @@ export class Estimator {
     return { tokens: converted, doubt: doubt + converted * MARGIN.converted };
   }
 
-  private added(step: Step, tokenizer: Tokenizer): Part {
-    if (!step.added.length) return { tokens: 0 };
-    const sum = this.sumOf(addedMeasures(step), tokenizer);
-    return { tokens: Math.max(1, sum.tokens(this.learnt)), doubt: doubtOf(sum, this.learnt) + MARGIN.unrecorded };
+  private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): Part {
+    // Hooks that say nothing to the model are recorded too.
+    if (step.added.every((item) => isAttachment(item) && !this.sumOf([item.measure], tokenizer).fitted))
+      return { tokens: 0 };
+    const sum = this.sumOf(addedMeasures(step), tokenizer).count('reminder', Number(isReminded), REMINDER_TOKENS);
+    const unrecorded = Math.max(MARGIN.unrecorded, this.learnt.surprise);
+    return { tokens: Math.max(1, sum.tokens(this.learnt)), doubt: doubtOf(sum, this.learnt) + unrecorded };
   }
 
   private system({ sending }: Step, tokenizer: Tokenizer): Part {
@@ -136,7 +140,7 @@ export class Estimator {
   /** The messages after a compaction. Older clients record the summary alone, and not the files that follow it. */
   private compacted(step: Step, { preTokens, postTokens }: CompactionEvent, added: Part, tokenizer: Tokenizer): Part {
     const hasSummary = step.added.some((item) => item.kind === 'summary');
-    const hasAttachments = step.added.some((item) => item.source && !item.toolUseId);
+    const hasAttachments = step.added.some(isAttachment);
     const awaited = hasSummary ? 0 : summaryTokensOf(preTokens || Number.POSITIVE_INFINITY);
     const unrecorded = postTokens
       ? 0

@@ -1,9 +1,11 @@
 import { RECENT_REQUESTS, type Request, type Step } from '../conversation/history';
 import type { ModelTable, Tokenizer } from '../cost/models';
-import { adapt, type Lesson } from './adaptation';
+import { adapt } from './adaptation';
+import type { Lesson } from './spreads';
 import { countsOf, startsTurn } from './steps';
 import { type Learnt, Sum, sumOf } from './sum';
 import { USUAL_TOKENIZER_RATIO } from './tokenizers';
+import { type Beat, REMINDER_TOKENS, recordsAttachments, remindedSteps } from './unrecorded';
 import type { Weights } from './weights';
 
 /** A step holds the reply of the request before it, and names tools called there, so two are left to spare. */
@@ -43,12 +45,21 @@ export class Recent {
     if (this.adapted) return this.adapted;
     const { key, tokenizer } = this.models.get(this.requests.at(-1)?.model ?? '');
     const own = this.requests.filter((request) => this.models.get(request.model).key === key).reverse();
-    const lessons = own.flatMap((request, age) => {
-      const dropped = request.step ? this.droppedThinking(request.step, request.model, request.sent?.keepsThinking) : 0;
-      return this.read(request).counts.map(({ sum, actual }) => {
-        const drops = dropped && sum.of('mark:turn');
-        return { sum: drops ? sum.copy().count('droppedThinking', -dropped, 1) : sum, actual, age };
-      });
+    const last = own[0]?.step;
+    const reminded = last && this.reminded(last, own[0]);
+    const lessons = own.flatMap((request, age): Lesson[] => {
+      const { step, model, sent } = request;
+      const [added, ...others] = this.read(request).counts.map((count) => ({ ...count, age }));
+      if (!step || !added) return [];
+      const dropped = this.droppedThinking(step, model, sent?.keepsThinking);
+      const reminders = reminded?.has(step) ? 1 : 0;
+      if (dropped || reminders) {
+        added.sum = added.sum
+          .copy()
+          .count('droppedThinking', -dropped, 1)
+          .count('reminder', reminders, REMINDER_TOKENS);
+      }
+      return [added, ...others];
     });
     this.adapted = adapt(lessons, tokenizer);
     return this.adapted;
@@ -70,6 +81,18 @@ export class Recent {
       yield link;
       if (!this.requests.includes(link.from)) return;
     }
+  }
+
+  /** Which of `step` and those before it hold a reminder that no record shows. `ending` is the request it led to. */
+  reminded(step: Step, ending?: Request): Set<Step> {
+    const version = step.from?.version;
+    if (recordsAttachments(version)) return new Set();
+    const beats: Beat[] = [];
+    for (const link of this.chainOf(step)) {
+      beats.unshift({ step: link, counted: ending && this.read(ending).counts[0] });
+      ending = link.from;
+    }
+    return remindedSteps(beats, version);
   }
 
   /** Older models lose a turn's thinking at the next prompt, unless the client asks the API to keep it. */

@@ -11,6 +11,9 @@ export interface Counted {
   actual: number;
 }
 
+export const isAttachment = ({ kind, source }: Item): boolean =>
+  source !== undefined && (kind === 'reminder' || kind === 'memory');
+
 export const startsTurn = ({ added }: Step): boolean => added.some((item) => item.kind === 'prompt');
 
 /** Older clients, and some subagents, record the output count as it stood when the response began. */

@@ -9,6 +9,8 @@ export interface Learnt {
   tokenizer: Tokenizer;
   /** Tokens to add for each unit of a factor. */
   corrections: Record<string, number>;
+  /** The tokens by which the worst of the recent steps still exceeded their corrected estimates. */
+  surprise: number;
 }
 
 const FAMILY_OF = TEXT_FEATURES.map((name) => `family:${name.slice(0, name.indexOf('.'))}`);

@@ -1,0 +1,61 @@
+import type { Step } from '../conversation/history';
+import { isAtLeast } from '../cost/limits';
+import { noiseOf } from './spreads';
+import type { Sum } from './sum';
+
+/**
+ * Clients before 2.1.91 record no attachments. The commonest, the task reminder, keeps a rhythm: it is sent after
+ * so many blocks of replies without a task tool or another reminder.
+ */
+const RECORDED_FROM = [2, 1, 91];
+const TASK_TOOLS = ['TodoWrite', 'TaskCreate', 'TaskUpdate'];
+export const REMINDER_TOKENS = 110;
+const FADE = 0.85;
+/** Until the counts speak against it, the rhythm is taken to run from the first step. */
+const BENEFIT_OF_DOUBT = 0.01;
+
+export const recordsAttachments = (version: string | undefined): boolean =>
+  !version || isAtLeast(version, RECORDED_FROM);
+
+/** A step, with what it added and the API's count of that, once the count is known. */
+export interface Beat {
+  step: Step;
+  counted?: { sum: Sum; actual: number };
+}
+
+/** The steps that end in a reminder, if `count` blocks had gone by before the first. */
+function dueIn(beats: Beat[], period: number, count: number): Set<Step> {
+  const due = new Set<Step>();
+  for (const { step } of beats) {
+    for (const { kind, source = '' } of step.reply) {
+      if (kind !== 'thinking') count = TASK_TOOLS.includes(source) ? 0 : count + 1;
+    }
+    if (count < period) continue;
+    due.add(step);
+    count = 0;
+  }
+  return due;
+}
+
+/** How much better a reminder explains a step's count than none does. */
+function supportOf({ counted }: Beat): number {
+  if (!counted) return 0;
+  const excess = counted.actual - counted.sum.fitted;
+  const misfit = (tokens: number) => Math.log(Math.hypot(1, tokens / (noiseOf(counted.sum) + REMINDER_TOKENS / 4)));
+  // The reminder lists the open tasks, so it can be much longer.
+  return misfit(excess) - misfit(excess > REMINDER_TOKENS ? (excess - REMINDER_TOKENS) / 3 : excess - REMINDER_TOKENS);
+}
+
+/** The steps, given oldest first, that hold a reminder, by the rhythm that the counts support best. */
+export function remindedSteps(beats: Beat[], version: string | undefined): Set<Step> {
+  let best = { due: new Set<Step>(), support: -BENEFIT_OF_DOUBT };
+  if (recordsAttachments(version) || !isAtLeast(version ?? '', [2, 0, 0])) return best.due;
+  const period = isAtLeast(version ?? '', [2, 1, 0]) ? 10 : 3;
+  const supports = beats.map((beat, index) => supportOf(beat) * FADE ** (beats.length - index));
+  for (let count = 0; count < period; count++) {
+    const due = dueIn(beats, period, count);
+    const support = beats.reduce((sum, { step }, index) => sum + (due.has(step) ? (supports[index] ?? 0) : 0), 0);
+    if (support > best.support) best = { due, support };
+  }
+  return best.due;
+}
