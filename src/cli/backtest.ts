@@ -8,6 +8,7 @@ import { formatCount } from '../core/format';
 import { agentIdOf, filesOf } from '../sessions/files';
 import { Tail } from '../sessions/tail';
 import { loadModels, print } from './command';
+import { notATranscript } from './session';
 import { table } from './table';
 
 const count = (value?: number) => (value === undefined ? '-' : formatCount(value));
@@ -45,10 +46,13 @@ function* rowsOf(paths: string[], models: ModelTable): Generator<BacktestRow> {
   for (const path of paths) {
     const backtest = new Backtest({ models }, { role: agentIdOf(path) ? 'root' : 'main' });
     const rows: BacktestRow[] = [];
+    const lines = { good: 0, bad: 0 };
     new Tail(path, (record, line) => {
+      lines[record ? 'good' : 'bad']++;
       const row = record && backtest.add(record, line);
       if (row) rows.push(row);
     }).readToEnd();
+    if (paths.length === 1 && lines.bad && !lines.good) throw notATranscript(path);
     yield* rows;
   }
 }

@@ -25,8 +25,11 @@ export function sessionOf([file, ...others]: string[]): Session {
   return session;
 }
 
+export const notATranscript = (path: string): Error =>
+  new Error(`${path} is not a Claude Code transcript: it must be UTF-8 text with one JSON record on each line`);
+
 /** A file of bad lines with no trace of a conversation is something else, and a figure of zero for it would mislead. */
 export function assertTranscript(path: string, { badLines, main, cost, sessionId, title }: Snapshot): void {
   if (!badLines || sessionId || title || main.lastEventAt || cost.requests) return;
-  throw new Error(`${path} is not a Claude Code transcript: it must be UTF-8 text with one JSON record on each line`);
+  throw notATranscript(path);
 }

@@ -5,12 +5,15 @@ import { imagesAfter } from './images';
 
 /** How far back a rewind is followed. The client itself rewinds no further than the last compaction. */
 const REMEMBERED_RECORDS = 10_000;
+const MOST_ATTACHED = 50;
 
 /** The context as it stood just after one record. */
 interface Place {
   /** Absent when the record hangs from one that is not on record. */
   step: Step | undefined;
   addedCount: number;
+  /** Attachments that were hung from here after the conversation had moved on. */
+  attached?: Item[];
 }
 
 interface Mark extends Place {
@@ -42,11 +45,21 @@ export class Branch {
     this.mark(record, items);
   }
 
+  /** An attachment that hangs from an old record may be late, or may open a rewind. Only a prompt after it tells. */
+  attach(record: TranscriptRecord, items: Item[]): void {
+    const { uuid, parentUuid, time } = record;
+    const place = this.placeOf(parentUuid);
+    this.append(record, items);
+    if (!uuid || !place || place.step === this.step) return;
+    const attached = place.step && [...(place.attached ?? []), ...items].slice(-MOST_ATTACHED);
+    this.marks.set(uuid, { ...place, attached, items, time });
+  }
+
   /** A record that is no context stands where its parent stands, since chains run through it. */
   link({ uuid, parentUuid }: TranscriptRecord): void {
     if (!uuid) return;
     const place = this.placeOf(parentUuid) ?? { step: this.step, addedCount: this.step.added.length };
-    this.marks.set(uuid, { step: place.step, addedCount: place.addedCount, items: [], time: undefined });
+    this.marks.set(uuid, { ...place, items: [], time: undefined });
   }
 
   /** Opens the step that follows a response. */
@@ -59,24 +72,24 @@ export class Branch {
   continueFrom(parentUuid: string | null | undefined): boolean {
     const place = this.placeOf(parentUuid);
     if (!place) return false;
-    const { step, addedCount } = place;
+    const { step, addedCount, attached = [] } = place;
     if (!step) this.step.rewound = true;
     if (!step || (step === this.step && !step.added.slice(addedCount).some((item) => item.kind === 'prompt'))) {
       return false;
     }
     // Results of parallel calls hang from their own calls, beside the chain, and stay in the context.
     const added = step.added.filter((item, index) => index < addedCount || item.toolUseId !== undefined);
-    this.step = { ...step, added, sending: undefined, rewound: true };
+    this.step = { ...step, added: [...added, ...attached], sending: undefined, rewound: true };
     return true;
   }
 
   /** Only the preserved records stay. They now stand in the new context, so a child of one is no rewind. */
-  compact(compaction: CompactionEvent, restored: number): void {
-    this.step = { ...emptyStep(), compaction, restored };
+  compact(compaction: CompactionEvent, restoredFiles: number): void {
+    this.step = { ...emptyStep(), compaction, restoredFiles };
     for (const uuid of new Set(compaction.preservedUuids)) {
       const mark = this.marks.peek(uuid);
       for (const item of mark?.items ?? []) this.step.added.push(item);
-      if (mark) this.marks.set(uuid, { ...mark, step: this.step, addedCount: Number.POSITIVE_INFINITY });
+      if (mark) this.marks.set(uuid, { ...mark, attached: [], step: this.step, addedCount: Number.POSITIVE_INFINITY });
     }
   }
 

@@ -48,8 +48,8 @@ export interface Step {
   /** Absent at the start of a conversation and after a compaction. */
   from: Request | undefined;
   compaction?: CompactionEvent;
-  /** The files that the client sends again after that compaction, as guessed, in tokens of the older tokenizer. */
-  restored?: number;
+  /** How many files the client is expected to send again after that compaction. */
+  restoredFiles?: number;
   /** The blocks of `from`'s response. */
   reply: Item[];
   /** Everything else since that response's first record. */

@@ -75,8 +75,8 @@ export function stateOf(thread: Thread): ThreadState {
     limits: { ...thread.currentLimits() },
     requests: thread.requestCount,
     lastRequestId: last?.call.id,
-    activity: thread.activity,
-    lastPromptAt: thread.lastPromptAt,
-    lastEventAt: thread.lastEventAt,
+    activity: thread.activity.state,
+    lastPromptAt: thread.activity.lastPromptAt,
+    lastEventAt: thread.activity.lastEventAt,
   };
 }

@@ -1,9 +1,10 @@
 import type { ModelTable } from '../cost/models';
-import { restoredTokensOf } from '../estimate/compaction';
+import { filesToRestore } from '../estimate/compaction';
 import { Estimator } from '../estimate/estimator';
 import type { Weights } from '../estimate/weights';
 import type { CompactionEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
 import { inputOf, supersedes } from '../transcript/usage';
+import { Activity } from './activity';
 import { Branch } from './branch';
 import { CacheTracker } from './caches';
 import { clearResults, replaceResult } from './edits';
@@ -11,7 +12,7 @@ import { LimitLog } from './evidence';
 import type { Request, Step } from './history';
 import { ItemReader } from './items';
 import { RequestLog } from './request-log';
-import type { LimitEvidence, ThreadState } from './state';
+import type { LimitEvidence } from './state';
 
 export { RECENT_REQUESTS } from './history';
 
@@ -28,16 +29,12 @@ export class Thread {
   readonly branch = new Branch();
   readonly cache: CacheTracker;
   readonly estimator: Estimator;
-  activity: ThreadState['activity'] = 'idle';
+  readonly activity = new Activity();
   provider: string | undefined;
-  lastPromptAt: number | undefined;
-  lastEventAt: number | undefined;
 
   private readonly log: RequestLog;
   private readonly items: ItemReader;
   private readonly limits = new LimitLog();
-  private sentAt: number | undefined;
-  private lastInputAt: number | undefined;
 
   constructor(readonly options: ThreadOptions) {
     this.cache = new CacheTracker(options.models);
@@ -69,7 +66,7 @@ export class Thread {
   }
 
   add(record: TranscriptRecord, line: number): void {
-    const { event, time, version } = record;
+    const { event, version } = record;
     const { branch, step } = this;
     this.cache.see(record);
     if (event.kind !== 'response' && branch.isReplay(record)) return;
@@ -81,7 +78,7 @@ export class Thread {
         this.addUser(record, event, line);
         break;
       case 'attachment':
-        branch.append(record, this.items.ofAttachment(event, line, version, !this.requestCount));
+        branch.attach(record, this.items.ofAttachment(event, line, version, !this.requestCount));
         break;
       case 'compaction':
         this.compact(record, event);
@@ -94,7 +91,7 @@ export class Thread {
         this.addAside(record, line);
         branch.link(record);
     }
-    if (event.kind !== 'other') this.lastEventAt = time ?? this.lastEventAt;
+    this.activity.see(record, this.step);
   }
 
   /** Records that are not messages. */
@@ -102,18 +99,14 @@ export class Thread {
     const { step, estimator } = this;
     if (event.kind === 'shape') estimator.base.addShape(event);
     else if (event.kind === 'route') this.provider = event.provider;
+    else if (event.kind === 'requestFailed') this.cache.failed();
     else if (event.kind === 'request') {
       step.sending = event;
-      this.sentAt = time;
       this.cache.sending(event, time);
-      this.activity = 'working';
-    } else if (event.kind === 'requestFailed') {
-      this.cache.failed();
-      this.activity = 'idle';
     } else if (event.kind === 'resultsReplaced') {
       const previews = event.replacements.flatMap(({ toolUseId, text }) => this.items.ofPreview(toolUseId, text, line));
-      for (const preview of previews)
-        replaceResult(step, estimator.recent.chainOf(step), preview, this.nextModel().tokenizer);
+      const { tokenizer } = this.nextModel();
+      for (const preview of previews) replaceResult(step, estimator.recent.chainOf(step), preview, tokenizer);
     }
   }
 
@@ -130,26 +123,23 @@ export class Thread {
     const items = this.items.ofReply(event.blocks, line);
     for (const item of items) request.reply.push(item);
     this.branch.mark(record, items);
-    this.activity = request.reply.some((item) => item.kind === 'toolCall') ? 'working' : 'idle';
     return true;
   }
 
   private startRequest(record: TranscriptRecord, event: ResponseEvent, line: number): void {
-    const { time = 0, version } = record;
     const { call, effort, missReason, requestRef } = event;
     const { step } = this;
     const sent = !requestRef || requestRef === step.sending?.id ? step.sending : undefined;
-    const askedAt = (sent && this.sentAt) ?? this.lastInputAt ?? time;
     const request: Request = {
       call,
       step,
       reply: [],
       line,
-      startedAt: time ? Math.min(askedAt, time) : askedAt,
+      startedAt: this.activity.answered(record.time, sent !== undefined),
       ttlSeconds: this.cache.ttlOf(event),
       model: this.cache.spellingOf(call.model, event.requestedModel),
       effort: effort ?? sent?.effort,
-      version,
+      version: record.version,
       missReason,
       sent,
     };
@@ -158,22 +148,16 @@ export class Thread {
     const limits = this.currentLimits();
     limits.peak = Math.max(limits.peak, inputOf(call));
     this.branch.advance(record, request);
-    this.lastInputAt = undefined;
     this.log.push(request);
   }
 
   private addUser(record: TranscriptRecord, event: UserEvent, line: number): void {
-    const { time, version } = record;
     const { origin, outcome } = event;
     if (origin !== 'results' && origin !== 'summary') this.follow(record);
     this.branch.append(record, this.items.ofUser(event, line));
-    this.lastInputAt = time ?? this.lastInputAt;
-    if (version) this.cache.runningOn(version);
+    if (record.version) this.cache.runningOn(record.version);
     if (outcome?.kind === 'context') this.currentLimits().reportedWindow = outcome.compactWindow;
     else if (outcome) this.cache.typed(outcome);
-    if (origin === 'prompt') this.lastPromptAt = time ?? this.lastPromptAt;
-    if (origin === 'prompt' || origin === 'results') this.activity = 'working';
-    else if (origin === 'interrupt' || origin === 'local') this.activity = 'idle';
   }
 
   private follow({ parentUuid }: TranscriptRecord): void {
@@ -184,7 +168,7 @@ export class Thread {
 
   private compact(record: TranscriptRecord, compaction: CompactionEvent): void {
     if (compaction.automatic && compaction.preTokens) this.currentLimits().compactedAt = compaction.preTokens;
-    this.branch.compact(compaction, restoredTokensOf(this.estimator.recent.chainOf(this.step)));
+    this.branch.compact(compaction, filesToRestore(this.estimator.recent.chainOf(this.step)));
     this.branch.mark(record);
     this.cache.keepPrefix(this.estimator.baseTokens);
   }

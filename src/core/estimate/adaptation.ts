@@ -1,7 +1,7 @@
 import type { Tokenizer } from '../cost/models';
 import { type Equation, residualOf, ridge } from './ridge';
-import { type Lesson, noiseOf, spreadsOf } from './spreads';
-import type { Learnt } from './sum';
+import { type Lesson, noiseOf, spreadsOf, TELLING_TOKENS } from './spreads';
+import { type Learnt, SCRIPTS } from './sum';
 
 const ROUNDS = 5;
 /** Each request counts this much of the one after it. */
@@ -10,7 +10,9 @@ const FADE = 0.96;
 const MOST_FACTORS = 96;
 /** No tokenizer is this many times off, and no hook adds more: such a count is about something else. */
 const CREDIBLE = { ratio: 4, added: 5000, missing: 20 };
-const SURPRISE_QUANTILE = 0.9;
+const SURPRISE_QUANTILE = 0.95;
+/** Something has changed when this many of the latest requests, and this share, are this far off on one side. */
+const CHANGE = { requests: 4, share: 0.8, noises: 3 };
 
 const isCredible = ({ sum: { fitted }, actual }: Lesson): boolean =>
   actual > Math.max(0, fitted / CREDIBLE.ratio - CREDIBLE.missing) && actual < fitted * CREDIBLE.ratio + CREDIBLE.added;
@@ -25,6 +27,18 @@ function equationOf({ sum, actual }: Lesson, columnOf: Map<string, number>): Equ
     equation.values.push(amount);
   }
   return equation;
+}
+
+/** How many requests have come since a change, or 0 when there was none. */
+function runOf(lessons: Lesson[], misfits: number[]): number {
+  const runs = [1, -1].map((side) => {
+    const ages = new Set(
+      lessons.filter((_, index) => side * (misfits[index] ?? 0) > CHANGE.noises).map(({ age }) => age),
+    );
+    const last = [...ages].findLast((age, index) => index + 1 >= Math.max(CHANGE.requests, CHANGE.share * (age + 1)));
+    return (last ?? -1) + 1;
+  });
+  return Math.max(...runs);
 }
 
 /**
@@ -48,10 +62,18 @@ export function adapt(allLessons: Lesson[], tokenizer: Tokenizer): Learnt {
     const spreads = usual.map((spread, index) => spread * (1 + ((solution[index] ?? 0) / spread) ** 2) ** 0.25);
     solution = ridge(equations, trust, spreads);
   }
+  const run = runOf(
+    lessons,
+    equations.map((equation) => residualOf(equation, solution) / equation.noise),
+  );
+  const since = lessons.filter(({ age }) => age < run);
+  if (run && since.length < lessons.length) return adapt(since, tokenizer);
   const excesses = Float64Array.from(equations, (equation) => residualOf(equation, solution)).sort();
+  const seenOf = (script: string) => lessons.reduce((total, { sum }) => total + sum.of(script), 0);
   return {
     tokenizer,
     corrections: Object.fromEntries(factors.map((factor, index) => [factor, solution[index] || 0])),
+    scripts: SCRIPTS.filter((script) => columnOf.has(script) && seenOf(script) >= TELLING_TOKENS),
     surprise: Math.max(0, excesses[Math.floor(SURPRISE_QUANTILE * excesses.length)] || 0),
   };
 }

@@ -1,10 +1,9 @@
 import type { Item, Request, Step } from '../conversation/history';
 import type { ContextSize, ThreadState } from '../conversation/state';
 import type { Model, ModelTable, Tokenizer } from '../cost/models';
-import type { CompactionEvent } from '../transcript/events';
 import { inputOf } from '../transcript/usage';
 import { Base } from './base';
-import { restoredTokensOf, summaryTokensOf } from './compaction';
+import { filesToRestore, ifCompacted, unrecordedAfter } from './compaction';
 import type { Measure } from './measure';
 import { Recent } from './recent';
 import { addedMeasures, isAttachment, isPlaceholder, replyMeasures } from './steps';
@@ -75,19 +74,14 @@ export class Estimator {
     const reshaped = from && this.base.change(from.sent?.shapeHash, sending?.shapeHash, tokenizer);
     // A new shape holds the definitions of the tools that were loaded.
     const items = reshaped === undefined ? step.added : step.added.filter((item) => item.kind !== 'toolDefinition');
-    const added = this.added({ ...step, added: items }, tokenizer, this.recent.reminded(step).has(step));
-    const parts = from
-      ? [
-          this.carried(step, from, model),
-          added,
-          { tokens: reshaped ?? 0, doubt: Math.abs(reshaped ?? 0) * MARGIN.base },
-        ]
-      : [
-          this.system(step, tokenizer),
-          step.compaction ? this.compacted(step, step.compaction, added, tokenizer) : added,
-        ];
-    const total = (key: keyof Part) =>
-      Math.max(0, Math.round(parts.reduce((sum, part: Part) => sum + (part[key] ?? 0), 0)));
+    const unrecorded = unrecordedAfter(step, tokenizer, (item) => this.tokensOf(item, tokenizer));
+    const parts: Part[] = [
+      from ? this.carried(step, from, model) : this.system(step, tokenizer),
+      this.added({ ...step, added: items }, tokenizer, this.recent.reminded(step).has(step)),
+      { tokens: reshaped ?? 0, doubt: Math.abs(reshaped ?? 0) * MARGIN.base },
+      { tokens: unrecorded, doubt: unrecorded },
+    ];
+    const total = (key: keyof Part) => Math.max(0, Math.round(parts.reduce((sum, part) => sum + (part[key] ?? 0), 0)));
     const tokens = total('tokens');
     // What is partly estimated never passes for exact, even when the estimate takes tokens away.
     const exact = Math.max(0, Math.min(total('exact'), tokens - (total('doubt') ? 1 : 0)));
@@ -95,14 +89,7 @@ export class Estimator {
   }
 
   compactionOf(tokens: number, { tokenizer }: Model, step: Step): ThreadState['compaction'] {
-    const base = this.base.tokens(tokenizer);
-    const summaryTokens = convertTokens(
-      summaryTokensOf(convertTokens(tokens - base, tokenizer, 'old')),
-      'old',
-      tokenizer,
-    );
-    const restored = convertTokens(restoredTokensOf(this.recent.chainOf(step)), 'old', tokenizer);
-    return { summaryTokens, tokensAfter: Math.min(tokens, base + summaryTokens + restored) };
+    return ifCompacted(tokens, this.base.tokens(tokenizer), filesToRestore(this.recent.chainOf(step)), tokenizer);
   }
 
   /** The last request and its reply, less what has been taken out since. */
@@ -122,31 +109,17 @@ export class Estimator {
 
   private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): Part {
     // Hooks that say nothing to the model are recorded too.
-    if (step.added.every((item) => isAttachment(item) && !this.sumOf([item.measure], tokenizer).fitted))
-      return { tokens: 0 };
+    const isSilent = (item: Item) => isAttachment(item) && !this.sumOf([item.measure], tokenizer).fitted;
+    if (step.added.every(isSilent)) return { tokens: 0 };
     const sum = this.sumOf(addedMeasures(step), tokenizer).count('reminder', Number(isReminded), REMINDER_TOKENS);
     const unrecorded = Math.max(MARGIN.unrecorded, this.learnt.surprise);
     return { tokens: Math.max(1, sum.tokens(this.learnt)), doubt: doubtOf(sum, this.learnt) + unrecorded };
   }
 
   private system({ sending }: Step, tokenizer: Tokenizer): Part {
-    const tokens = this.base.systemTokens(
-      tokenizer,
-      sending?.shapeHash ?? this.recent.requests.at(-1)?.sent?.shapeHash,
-    );
+    const shapeHash = (sending ?? this.recent.requests.at(-1)?.sent)?.shapeHash;
+    const tokens = this.base.systemTokens(tokenizer, shapeHash);
     return { tokens, doubt: tokens * (this.base.isGuess ? MARGIN.guessedBase : MARGIN.base) };
-  }
-
-  /** The messages after a compaction. Older clients record the summary alone, and not the files that follow it. */
-  private compacted(step: Step, { preTokens, postTokens }: CompactionEvent, added: Part, tokenizer: Tokenizer): Part {
-    const hasSummary = step.added.some((item) => item.kind === 'summary');
-    const hasAttachments = step.added.some(isAttachment);
-    const awaited = hasSummary ? 0 : summaryTokensOf(preTokens || Number.POSITIVE_INFINITY);
-    const unrecorded = postTokens
-      ? 0
-      : convertTokens(awaited + (hasAttachments ? 0 : (step.restored ?? 0)), 'old', tokenizer);
-    const tokens = Math.max(postTokens, added.tokens + unrecorded);
-    return { tokens, doubt: (added.doubt ?? 0) + unrecorded + postTokens * MARGIN.base };
   }
 
   /** The content of a response whose output count is a placeholder. */

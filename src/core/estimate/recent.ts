@@ -46,7 +46,7 @@ export class Recent {
     const { key, tokenizer } = this.models.get(this.requests.at(-1)?.model ?? '');
     const own = this.requests.filter((request) => this.models.get(request.model).key === key).reverse();
     const last = own[0]?.step;
-    const reminded = last && this.reminded(last, own[0]);
+    const reminded = last && !last.rewound ? this.reminded(last, own[0]) : undefined;
     const lessons = own.flatMap((request, age): Lesson[] => {
       const { step, model, sent } = request;
       const [added, ...others] = this.read(request).counts.map((count) => ({ ...count, age }));
@@ -77,7 +77,7 @@ export class Recent {
 
   /** `step` and those that led to it without a break, newest first. */
   *chainOf(step: Step): Generator<Step> {
-    for (let link: Step | undefined = step; link?.from && !link.rewound; link = link.from.step) {
+    for (let link: Step | undefined = step; link?.from && (link === step || !link.rewound); link = link.from.step) {
       yield link;
       if (!this.requests.includes(link.from)) return;
     }

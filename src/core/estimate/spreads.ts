@@ -30,14 +30,15 @@ const WIDE_SPREAD = 0.5;
 /** Where a hook that leaves no record can add its text. */
 const HOOKED = /^mark:(message|turn|result|attachment|rendered)/;
 const HOOK_SHARE = 0.3;
+const STRAY_SCRIPT_SHARE = 0.1;
 const LATEST_LESSONS = 5;
 /** Less text than this says little about the tokenizer. */
-const TELLING_TOKENS = 100;
+export const TELLING_TOKENS = 100;
 
 /** The error that is left when the model is right. */
 export function noiseOf(sum: Sum): number {
   const guessed = sum.of('roughMedia') - sum.of('droppedThinking');
-  return 4 + 0.015 * (sum.of('text') + sum.of('media')) + sum.of('mark:signature') + 0.1 * guessed;
+  return 4 + 0.015 * (sum.of('text') + sum.inScripts + sum.of('media')) + sum.of('mark:signature') + 0.1 * guessed;
 }
 
 /** The error for each unit of a factor that the latest lessons with `least` of it agree on, but for one of five. */
@@ -54,11 +55,13 @@ function agreedError(lessons: Lesson[], factor: string, least: number): number {
 
 /** How far each factor may be corrected: as far as usual, or as far as the latest lessons agree that it is off. */
 export function spreadsOf(factors: string[], lessons: Lesson[]): number[] {
-  const drift = agreedError(lessons, 'text', TELLING_TOKENS);
+  // An error on text in another script is that script's.
+  const plain = lessons.filter(({ sum }) => sum.inScripts < sum.fitted * STRAY_SCRIPT_SHARE);
+  const drift = agreedError(plain, 'text', TELLING_TOKENS);
   return factors.map((factor) => {
     const usual = USUAL_SPREADS.find(([prefix]) => factor.startsWith(prefix))?.[1] ?? WIDE_SPREAD;
     if (factor === 'text') return Math.max(usual, drift);
     if (factor.startsWith('family:')) return Math.max(usual, drift / 2);
-    return HOOKED.test(factor) ? Math.max(usual, agreedError(lessons, factor, 1) * HOOK_SHARE) : usual;
+    return HOOKED.test(factor) ? Math.max(usual, agreedError(plain, factor, 1) * HOOK_SHARE) : usual;
   });
 }

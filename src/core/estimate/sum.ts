@@ -9,6 +9,8 @@ export interface Learnt {
   tokenizer: Tokenizer;
   /** Tokens to add for each unit of a factor. */
   corrections: Record<string, number>;
+  /** Those of `SCRIPTS` that it has seen enough of. */
+  scripts: string[];
   /** The tokens by which the worst of the recent steps still exceeded their corrected estimates. */
   surprise: number;
 }
@@ -21,6 +23,8 @@ export const SCRIPTS = ['hangul', 'cjk', 'cyrillic', 'alphabet', 'indic', 'accen
   (name) => `family:${name}`,
 );
 
+const IS_SCRIPT = FAMILIES.map((family) => SCRIPTS.includes(family));
+
 /** The upper bound's margin, as a share of each factor's tokens. */
 const DOUBT = { text: 0.12, media: 0.05, roughMedia: 0.5, unseenScript: 0.5, seenScript: 0.1 };
 
@@ -29,7 +33,7 @@ const byFamily = new Float64Array(FAMILIES.length);
 /** Some content on one tokenizer: its tokens by the fitted weights, and the factors by which a conversation corrects them. */
 export class Sum {
   fitted = 0;
-  /** Tokens of all text, of each family and of each style, and the count of each mark. */
+  /** The count of each mark, and the tokens of each family. `text` and the styles leave out other scripts. */
   readonly factors = new Map<string, number>();
 
   constructor(
@@ -64,6 +68,10 @@ export class Sum {
     return this.factors.get(factor) ?? 0;
   }
 
+  get inScripts(): number {
+    return SCRIPTS.reduce((total, script) => total + this.of(script), 0);
+  }
+
   /** What `learnt` adds to the fitted count. */
   correction(learnt: Learnt | undefined): number {
     if (learnt?.tokenizer !== this.tokenizer) return 0;
@@ -86,9 +94,15 @@ export class Sum {
       tokens += part;
     }
     const share = Math.max(0, 1 + (styles.get(style) ?? 0));
-    for (const [index, family] of FAMILIES.entries()) this.count(family, (byFamily[index] as number) * share);
-    this.count('text', tokens * share, 1);
-    this.count(`style:${style}`, tokens);
+    this.fitted += tokens * share;
+    let common = 0;
+    for (let index = 0; index < FAMILIES.length; index++) {
+      const part = byFamily[index] as number;
+      this.count(FAMILIES[index] as string, part * share);
+      if (!IS_SCRIPT[index]) common += part;
+    }
+    this.count('text', common * share);
+    this.count(`style:${style}`, common);
   }
 }
 
@@ -97,8 +111,10 @@ export const sumOf = (measures: Measure[], tokenizer: Tokenizer, weights: Weight
 
 /** How far above its estimate some content can be. */
 export function doubtOf(sum: Sum, learnt: Learnt | undefined): number {
-  const seen = learnt?.tokenizer === sum.tokenizer ? learnt.corrections : {};
-  const scripts = SCRIPTS.map((script) => sum.of(script) * (script in seen ? DOUBT.seenScript : DOUBT.unseenScript));
+  const seen = learnt?.tokenizer === sum.tokenizer ? learnt.scripts : [];
+  const scripts = SCRIPTS.map(
+    (script) => sum.of(script) * (seen.includes(script) ? DOUBT.seenScript : DOUBT.unseenScript),
+  );
   const media = sum.of('media') * DOUBT.media + sum.of('roughMedia') * DOUBT.roughMedia;
   return scripts.reduce((total, part) => total + part, sum.tokens(learnt) * DOUBT.text + media);
 }
