@@ -12,7 +12,6 @@ export type { ContextTree };
 
 class TreeBuilder {
   private readonly nodes = new Map<Request, ContextNode>();
-  private readonly results = new Map<string, Placed>();
   private baseTokens: number | undefined;
 
   constructor(private readonly conversation: Conversation) {}
@@ -30,10 +29,7 @@ class TreeBuilder {
   private fill(node: ContextNode): void {
     if (node.parent) this.continueFrom(node.parent, node);
     else this.start(node);
-    for (const piece of node.pieces) {
-      count(node, piece, piece.tokens);
-      if (piece.item?.kind === 'toolResult') this.results.set(piece.item.toolUseId ?? '', { piece, node });
-    }
+    for (const piece of node.pieces) count(node, piece, piece.tokens);
   }
 
   private start(node: ContextNode): void {
@@ -56,7 +52,7 @@ class TreeBuilder {
     const dropsThinking = model.dropsThinking && !keepsThinking && startsTurn(step);
     const reply = replyPieces(step, model.tokenizer).filter((piece) => !dropsThinking || piece.category !== 'thinking');
     const added = estimated(step.added, model.tokenizer);
-    node.removed = this.removedAt(node, parent, dropsThinking);
+    node.removed = removedAt(node, parent, dropsThinking);
     let inherited = parent.tokens;
     for (const placed of node.removed) {
       inherited -= sizeAt(placed, parent);
@@ -77,21 +73,19 @@ class TreeBuilder {
     }
     node.stretch = parent.stretch * node.scale;
   }
+}
 
-  private removedAt({ step, request, era }: ContextNode, parent: ContextNode, dropsThinking = false): Placed[] {
-    const results = (step.removed?.toolUseIds ?? []).flatMap((id) => {
-      const placed = this.results.get(id);
-      this.results.delete(id);
-      return placed?.node.era === era ? [placed] : [];
-    });
-    const dropped = request?.droppedImages;
-    const turn = dropsThinking ? chainTo(parent, (node) => startsTurn(node.step)) : [];
-    return [
-      ...results,
-      ...(dropped ? piecesIn(chainTo(parent), 'images').slice(0, dropped) : []),
-      ...piecesIn(turn, 'thinking'),
-    ];
-  }
+/** Results and images are looked for in the whole context, whose size the window bounds. */
+function removedAt({ step, request }: ContextNode, parent: ContextNode, dropsThinking = false): Placed[] {
+  const cleared = new Set<string | undefined>(step.removed?.toolUseIds);
+  const dropped = request?.droppedImages ?? 0;
+  const held = cleared.size || dropped ? piecesIn(chainTo(parent)) : [];
+  const turn = dropsThinking ? chainTo(parent, (node) => startsTurn(node.step)) : [];
+  return [
+    ...held.filter(({ piece: { item } }) => item?.kind === 'toolResult' && cleared.has(item.toolUseId)),
+    ...held.filter(({ piece }) => piece.category === 'images').slice(0, dropped),
+    ...piecesIn(turn, 'thinking'),
+  ];
 }
 
 function count({ sums }: ContextNode, { category }: Piece, tokens: number): void {

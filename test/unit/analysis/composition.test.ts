@@ -106,6 +106,13 @@ const MOVES = [
   (talk, size) => Object.assign(talk, { model: size % 2 ? 'claude-sonnet-4-5' : 'claude-opus-5-6' }),
 ];
 
+const CLEARS_AN_ABANDONED_RESULT = [
+  [1, 6896],
+  [3, 14_383],
+  [5, 1],
+  [6, 1],
+];
+
 test('whatever happens, the parts add up to the total and the carrying costs to the price of all input', () => {
   const move = fc.tuple(fc.nat(MOVES.length - 1), fc.integer({ min: 1, max: 30_000 }));
   const holds = (moves) => {
@@ -134,5 +141,9 @@ test('whatever happens, the parts add up to the total and the carrying costs to 
       expect(replay.tokens.filter((size, index) => !(size >= 0 && size <= timeline.tokens[index]))).toEqual([]);
     }
   };
-  fc.assert(fc.property(fc.array(move, { maxLength: 25, size: 'max' }), holds), { seed: 4, numRuns: 60 });
+  fc.assert(fc.property(fc.array(move, { maxLength: 25, size: 'max' }), holds), {
+    seed: 4,
+    numRuns: 60,
+    examples: [[CLEARS_AN_ABANDONED_RESULT]],
+  });
 });
