@@ -26,7 +26,7 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y tmux xvfb
+        run: sudo apt-get update && sudo apt-get install -y tmux strace xvfb
       - if: runner.os == 'macOS'
         run: brew install tmux
       - run: npm ci
@@ -52,7 +52,7 @@ jobs:
           node-version: 22
           cache: npm
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo apt-get update && sudo apt-get install -y tmux fonts-noto-cjk
+      - run: sudo apt-get update && sudo apt-get install -y tmux strace fonts-noto-cjk
       - run: npm ci
       - run: npm run lint && npm run typecheck
       - run: npm run test:editor

@@ -12,7 +12,7 @@ export interface Contender {
   run: () => unknown;
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Each contender's median milliseconds. They take turns, after one untimed round, so that all meet the same load. */
 export async function alternate<Name extends string>(contenders: Record<Name, Contender>, rounds = 7) {

@@ -17,6 +17,8 @@ export interface WindowOptions {
 export interface EditorOptions extends ProfileOptions, BrowserOptions, WindowOptions {
   /** Opens the workspace in Restricted Mode. */
   untrusted?: boolean;
+  /** A command that the editor's server is started through, such as a tracer. */
+  runUnder?: string[];
 }
 
 export type Editor = Awaited<ReturnType<typeof launchEditor>>;
@@ -26,7 +28,11 @@ export async function launchEditor(scratch: Scratch, options: EditorOptions = {}
   const trust = options.untrusted ? [] : ['--disable-workspace-trust'];
   const settings = { 'security.workspace.trust.startupPrompt': 'never', ...options.settings };
   const profile = prepareProfile(scratch, { ...options, settings });
-  const { server, context, close: disconnect } = await connect(startServer(profile, trust), scratch.env, options);
+  const {
+    server,
+    context,
+    close: disconnect,
+  } = await connect(startServer(profile, trust, options.runUnder), scratch.env, options);
 
   /** Another window of the same editor, with an extension host of its own. */
   async function openWindow({ folders = [scratch.workspace], workspaceSettings }: WindowOptions = {}) {

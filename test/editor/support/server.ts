@@ -39,13 +39,18 @@ export function installExtension(profile: Profile, vsix: string) {
 }
 
 /** Starts the browser build of VS Code on a loopback port. Whoever gets in has a shell, hence the password. */
-export async function startServer(profile: Profile, extraArgs: string[] = []) {
+export async function startServer(profile: Profile, extraArgs: string[] = [], runUnder: string[] = []) {
   const { node, args, env } = command(profile);
   const password = randomBytes(12).toString('hex');
   const listen = ['--bind-addr=127.0.0.1:0', '--auth=password', '--disable-proxy'];
-  const child = spawn(node, [...args, ...listen, '--disable-telemetry', '--disable-update-check', ...extraArgs], {
-    env: { ...env, PASSWORD: password },
-  });
+  const [program, ...prefix] = [...runUnder, node];
+  const child = spawn(
+    program,
+    [...prefix, ...args, ...listen, '--disable-telemetry', '--disable-update-check', ...extraArgs],
+    {
+      env: { ...env, PASSWORD: password },
+    },
+  );
   let log = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (chunk) => {
