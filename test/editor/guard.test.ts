@@ -44,7 +44,8 @@ test('the guard is installed, shows live facts, holds a paste, and is removed', 
   await terminal.submit('Why?');
   await terminal.waitFor('Keep editing');
   await editor.screenshot('guard-hold');
-  await pick(terminal, 'Keep editing');
+  const press = (key) => terminal.press(key.replace('Down', 'ArrowDown'));
+  await pick({ screen: () => terminal.screen(), press }, 'Keep editing');
   await editor.runCommand('Context Gauge: Open the Last Held Prompt');
   await editor.page
     .locator('.view-line', { hasText: /connection\sreset/ })
