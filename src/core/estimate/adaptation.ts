@@ -3,7 +3,7 @@ import { type Equation, residualOf, ridge } from './ridge';
 import { type Lesson, noiseOf, spreadsOf, TELLING_TOKENS } from './spreads';
 import { type Learnt, SCRIPTS } from './sum';
 
-const ROUNDS = 5;
+const ROUNDS = 4;
 /** Each request counts this much of the one after it. */
 const FADE = 0.96;
 /** Bounds the work on steps that call hundreds of different tools. */

@@ -22,6 +22,8 @@ interface Opening {
   /** The attachments that every conversation opens with, such as memory files and the list of skills. */
   standing: number;
   shape: Measure | undefined;
+  /** Tokens on the newer tokenizer for each on the older, when the shape shows it. Prose grows more than code. */
+  ratio: number | undefined;
 }
 
 /** The part of the context that is there before any conversation: the system prompt, tools and memory. */
@@ -54,11 +56,13 @@ export class Base {
         system: unexplained > plausible ? expected : unexplained,
         standing: Math.min(input - unexplained, this.tokensOf(measures, tokenizer)),
         shape,
+        ratio:
+          shape && (this.tokensOf([shape, ...measures], 'new') + 1) / (this.tokensOf([shape, ...measures], 'old') + 1),
       };
     }
     // A resumed or forked conversation can open with history that its file lacks. No request is smaller than the base.
     const { opening } = this;
-    opening.system = Math.min(opening.system, convertTokens(input, tokenizer, opening.tokenizer));
+    opening.system = Math.min(opening.system, convertTokens(input, tokenizer, opening.tokenizer, opening.ratio));
   }
 
   /** The system prompt and tools. With `shapeHash`, as that request has them; otherwise as the first one did. */
@@ -66,7 +70,7 @@ export class Base {
     const { opening } = this;
     const shape = this.shapes.get(shapeHash ?? '');
     if (opening) {
-      const first = convertTokens(opening.system, opening.tokenizer, tokenizer);
+      const first = convertTokens(opening.system, opening.tokenizer, tokenizer, opening.ratio);
       return Math.max(0, first + (this.difference(opening.shape, shape, tokenizer) ?? 0));
     }
     const known = shape ?? this.latestShape;
@@ -76,7 +80,8 @@ export class Base {
   /** What a fresh conversation starts at. */
   tokens(tokenizer: Tokenizer): number {
     const { opening } = this;
-    return this.systemTokens(tokenizer) + (opening ? convertTokens(opening.standing, opening.tokenizer, tokenizer) : 0);
+    const standing = opening ? convertTokens(opening.standing, opening.tokenizer, tokenizer, opening.ratio) : 0;
+    return this.systemTokens(tokenizer) + standing;
   }
 
   /** Nothing to go by: neither a response nor a recorded system prompt. */

@@ -42,8 +42,13 @@ export class Estimator {
     return this.base.tokens(this.tokenizer);
   }
 
+  /** The base converts as its own text does, and the rest as the recent steps do. */
   get tokenizerRatio(): number {
-    return this.recent.tokenizerRatio();
+    const last = this.recent.requests.at(-1);
+    const ratio = this.recent.tokenizerRatio();
+    const rest = Math.max(1, (last ? inputOf(last.call) : 0) - this.baseTokens);
+    const old = this.tokenizer === 'old' ? rest : rest / ratio;
+    return (this.base.tokens('new') + old * ratio) / (this.base.tokens('old') + old);
   }
 
   get learnt(): Learnt {

@@ -11,7 +11,7 @@ import type { Weights } from './weights';
 /** A step holds the reply of the request before it, and names tools called there, so two are left to spare. */
 const KEPT_REQUESTS = RECENT_REQUESTS - 2;
 /** The usual ratio counts as this many tokens of evidence, for the part of the context that is not recent. */
-const USUAL_RATIO_TOKENS = 15_000;
+const USUAL_RATIO_TOKENS = 5000;
 
 interface Reading {
   counts: Omit<Lesson, 'age'>[];

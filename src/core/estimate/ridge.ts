@@ -51,11 +51,15 @@ export function ridge(equations: Equation[], trust: number[], spreads: number[])
       const row = columns[first] as number;
       const weighted = weight * (values[first] as number);
       (rows[row * width + size] as number) += weighted * target;
-      for (let second = 0; second < columns.length; second++) {
-        const column = columns[second] as number;
-        if (column >= row) (rows[row * width + column] as number) += weighted * (values[second] as number);
+      for (let second = first; second < columns.length; second++) {
+        (rows[row * width + (columns[second] as number)] as number) += weighted * (values[second] as number);
       }
     }
+  }
+  // Each pair was added once, on either side of the diagonal.
+  for (let row = 1; row < size; row++) {
+    for (let column = 0; column < row; column++)
+      (rows[column * width + row] as number) += rows[row * width + column] as number;
   }
   return solve(rows, size);
 }

@@ -106,7 +106,7 @@ test('a switch of tokenizer converts the count, and a switch within one keeps it
 
 test("the conversion follows the conversation's own text", () => {
   const ratioWith = (content) =>
-    stateFor(calling().result('t1', content).reply('Done.', { write: 90_000, output: 5 })).tokenizerRatio;
+    stateFor(calling().result('t1', content).reply('Done.', { write: 300_000, output: 5 })).tokenizerRatio;
   expect(ratioWith('漢'.repeat(30_000))).toBeGreaterThan(1.45);
   expect(ratioWith('1234,5678\n'.repeat(5000))).toBeLessThan(1.2);
 });
