@@ -1,4 +1,38 @@
-import { RECENT_REQUESTS, type Request } from './history';
+import type { ResponseEvent, TranscriptRecord } from '../transcript/events';
+import { supersedes } from '../transcript/usage';
+import type { Activity } from './activity';
+import type { CacheTracker } from './caches';
+import { RECENT_REQUESTS, type Request, type Step } from './history';
+
+interface Sender {
+  step: Step;
+  cache: CacheTracker;
+  activity: Activity;
+}
+
+/** The request that a response's first record answers. */
+export function requestOf(
+  { step, cache, activity }: Sender,
+  record: TranscriptRecord,
+  event: ResponseEvent,
+  line: number,
+): Request {
+  const { call, effort, missReason, requestRef } = event;
+  const sent = !requestRef || requestRef === step.sending?.id ? step.sending : undefined;
+  return {
+    call,
+    step,
+    reply: [],
+    line,
+    startedAt: activity.answered(record.time, sent !== undefined),
+    ttlSeconds: cache.ttlOf(event),
+    model: cache.spellingOf(call.model, event.requestedModel),
+    effort: effort ?? sent?.effort,
+    version: record.version,
+    missReason,
+    sent,
+  };
+}
 
 /** A thread's requests in the file's order, abandoned branches included. */
 export class RequestLog {
@@ -16,8 +50,13 @@ export class RequestLog {
     return this.byId.has(id);
   }
 
-  get(id: string): Request | undefined {
-    return this.byId.get(id);
+  /** Takes a later record's counts. Gives nothing for a request that has been let go. */
+  update({ call, stopReason }: ResponseEvent): Request | undefined {
+    const request = this.byId.get(call.id);
+    if (!request) return undefined;
+    if (supersedes(call, request.call)) request.call = call;
+    request.stopReason = stopReason ?? request.stopReason;
+    return request;
   }
 
   push(request: Request): void {

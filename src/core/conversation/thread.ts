@@ -3,7 +3,7 @@ import { filesToRestore } from '../estimate/compaction';
 import { Estimator } from '../estimate/estimator';
 import type { Weights } from '../estimate/weights';
 import type { CompactionEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
-import { inputOf, supersedes } from '../transcript/usage';
+import { inputOf } from '../transcript/usage';
 import { Activity } from './activity';
 import { Branch } from './branch';
 import { CacheTracker } from './caches';
@@ -11,7 +11,7 @@ import { clearResults, replaceResult } from './edits';
 import { LimitLog } from './evidence';
 import type { Request, Step } from './history';
 import { ItemReader } from './items';
-import { RequestLog } from './request-log';
+import { RequestLog, requestOf } from './request-log';
 import type { LimitEvidence } from './state';
 
 export { RECENT_REQUESTS } from './history';
@@ -112,12 +112,9 @@ export class Thread {
 
   /** False for a late copy of an older response, which moves nothing. */
   private addResponse(record: TranscriptRecord, event: ResponseEvent, line: number): boolean {
-    const { call } = event;
     if (this.isNew(event)) this.startRequest(record, event, line);
-    const request = this.log.get(call.id);
+    const request = this.log.update(event);
     if (!request) return false;
-    if (supersedes(call, request.call)) request.call = call;
-    request.stopReason = event.stopReason ?? request.stopReason;
     if (request !== this.requests.at(-1)) this.estimator.recent.revise();
     if (request !== this.step.from || this.branch.isReplay(record)) return false;
     const items = this.items.ofReply(event.blocks, line);
@@ -127,26 +124,11 @@ export class Thread {
   }
 
   private startRequest(record: TranscriptRecord, event: ResponseEvent, line: number): void {
-    const { call, effort, missReason, requestRef } = event;
-    const { step } = this;
-    const sent = !requestRef || requestRef === step.sending?.id ? step.sending : undefined;
-    const request: Request = {
-      call,
-      step,
-      reply: [],
-      line,
-      startedAt: this.activity.answered(record.time, sent !== undefined),
-      ttlSeconds: this.cache.ttlOf(event),
-      model: this.cache.spellingOf(call.model, event.requestedModel),
-      effort: effort ?? sent?.effort,
-      version: record.version,
-      missReason,
-      sent,
-    };
-    this.estimator.learn(step, request);
+    const request = requestOf(this, record, event, line);
+    this.estimator.learn(this.step, request);
     this.cache.answered(request);
     const limits = this.currentLimits();
-    limits.peak = Math.max(limits.peak, inputOf(call));
+    limits.peak = Math.max(limits.peak, inputOf(request.call));
     this.branch.advance(record, request);
     this.log.push(request);
   }

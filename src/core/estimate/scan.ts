@@ -30,14 +30,20 @@ export const TEXT_FEATURES: readonly string[] = features;
 /** How often each of `TEXT_FEATURES` occurs, in one pass with one table look-up a character. */
 export function scan(text: string): number[] {
   counts.fill(0);
+  tally(text, CLASS_OF, table, counts);
+  return Array.from(counts);
+}
+
+/** The tables are arguments because a module's variables would be fetched again for each character. */
+function tally(text: string, classOf: Uint8Array, cells: Uint32Array, into: Uint32Array): void {
+  const { length } = text;
   let row = 0;
   let previous = -1;
-  for (let index = 0; index < text.length; index++) {
+  for (let index = 0; index < length; index++) {
     const unit = text.charCodeAt(index);
-    const cell = table[row + (CLASS_OF[unit] as number) * 2 + (unit === previous ? 1 : 0)] as number;
-    (counts[cell & 0xff] as number)++;
+    const cell = cells[row + ((classOf[unit] as number) * 2 + Number(unit === previous))] as number;
+    (into[cell & 0xff] as number)++;
     row = cell >>> 8;
     previous = unit;
   }
-  return Array.from(counts);
 }
