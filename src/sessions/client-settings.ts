@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { ClientSettings } from '../core/cost/limits';
 import { DEFAULT_CLIENT_LIMITS } from '../core/estimate/files/client-limits';
-import { asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
+import { asAmount, asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
 import { readJsonFile } from './json-file';
 import { optionOf } from './processes';
 
@@ -42,6 +42,8 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
       settings.autoCompactEnabled === false ||
       isOn(variable('DISABLE_AUTO_COMPACT')) ||
       isOn(variable('DISABLE_COMPACT')),
+    compactPercent: asAmount(Number(variable('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE'))) || undefined,
+    longWindowOff: isOn(variable('CLAUDE_CODE_DISABLE_1M_CONTEXT')),
     idleCompaction: typeof settings.idleCompaction === 'boolean' ? settings.idleCompaction : undefined,
     model: asText(settings.model),
     outputLimits: {

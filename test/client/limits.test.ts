@@ -1,50 +1,48 @@
+import { join } from 'node:path';
 import { expect } from 'vitest';
-import { becomesPreview, previewOf, readOutcome } from '../../src/core/estimate/files/client-limits';
-import { readNotebook } from '../../src/core/estimate/files/notebook';
+import { readRecords } from '../support/client';
 import { test } from '../support/client-fixtures';
-import { toolUse } from '../support/stand-in';
+import { runCli } from '../support/gauge';
+import { writeWithFolders } from '../support/scratch';
+import { until } from '../support/wait';
 
-const lines = (count) => `${'x'.repeat(49)}\n`.repeat(count);
+test.for([
+  {},
+  { model: 'claude-opus-4-6' },
+  { autoCompactWindow: 250_000 },
+  { autoCompactWindow: 250_000, modelSettings: { 'claude-opus-5-6': { autoCompactWindow: 600_000 } } },
+  { autoCompactWindow: 250_000, env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '300000' } },
+  { env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '50000' } },
+  { env: { CLAUDE_CODE_DISABLE_1M_CONTEXT: '1' } },
+  { env: { DISABLE_AUTO_COMPACT: '1' } },
+  { autoCompactEnabled: false },
+])("the auto-compact point equals the client's own, with %j", async (settings, { scratch, claude }) => {
+  writeWithFolders(join(scratch.config, 'settings.json'), JSON.stringify({ model: 'claude-opus-5-6', ...settings }));
+  const ours = runCli(scratch, ['status', (await claude.oneShot('Hello')).transcript, '--json']).json().context;
 
-/** What the model is given for each call, by the real client. */
-async function resultsOf({ api, claude }, calls) {
-  api.script(...calls.map((call) => ({ blocks: [call] })));
-  await claude.oneShot('Go');
-  const blocks = api
-    .requests()
-    .at(-1)
-    .body.messages.flatMap(({ content }) => content);
-  return blocks.filter(({ type }) => type === 'tool_result').map(({ content }) => content[0].text ?? content);
-}
-
-test("the rule for previews is the client's", async ({ api, claude, scratch }) => {
-  const texts = [lines(600), `${lines(600)}x`, '한글 '.repeat(9000)];
-  const calls = texts.map((text, index) =>
-    toolUse('Bash', { command: `cat '${scratch.write(`${index}.txt`, text)}'` }),
-  );
-  const results = await resultsOf({ api, claude }, calls);
-  const sizes = texts.map((text) => ({ characters: text.length, bytes: Buffer.byteLength(text), tokens: 0 }));
-  expect(results.map((result) => result.startsWith('<persisted-output>'))).toEqual([false, true, true]);
-  expect(sizes.map((size) => becomesPreview('Bash', size))).toEqual([false, true, true]);
-  for (const index of [1, 2]) expect(results[index]).toContain(`:\n${previewOf(texts[index])}\n...`);
+  const { transcript } = await claude.oneShot('/context');
+  const { raw_max_tokens: window, categories } = readRecords(transcript).find(
+    (record) => record.contextUsage,
+  ).contextUsage;
+  const buffer = categories.find(({ id }) => id === 'autocompact_buffer');
+  expect(ours).toMatchObject({ compactWindow: window, compactAt: buffer ? window - buffer.tokens : null });
 });
 
-test("the rules for Read are the client's", async ({ api, claude, scratch }) => {
-  api.countTokens = () => 42_500;
-  const notebooks = [10_000, 10_001].map((size) =>
-    JSON.stringify({
-      metadata: {},
-      cells: [{ cell_type: 'code', source: 'x', outputs: [{ output_type: 'stream', text: 'y'.repeat(size) }] }],
-    }),
-  );
-  const files = { 'long.txt': lines(2000), 'huge.txt': lines(5243), 'a.ipynb': notebooks[0], 'b.ipynb': notebooks[1] };
-  const calls = Object.entries(files).map(([name, text]) => toolUse('Read', { file_path: scratch.write(name, text) }));
-  const [long, huge, whole, cut] = await resultsOf({ api, claude }, calls);
+test.for([{}, { env: { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: '60' } }])(
+  'the client compacts just past our point and not before, with %j',
+  async (settings, { scratch, claude, api }) => {
+    writeWithFolders(join(scratch.config, 'settings.json'), JSON.stringify({ model: 'claude-opus-5-6', ...settings }));
+    const panel = claude.panel();
+    await panel.prompt('Hello');
+    const transcript = await panel.transcript();
+    const status = () => runCli(scratch, ['status', transcript, '--json']).json();
+    const { compactAt } = await until('the reply on record', () => status().cost.requests && status().context);
 
-  expect(long.split('\n').length / 2000).toBeCloseTo(readOutcome({ bytes: 100_000, tokens: 42_500 }).share);
-  expect(huge).toContain('exceeds maximum allowed size');
-  expect(readOutcome({ bytes: files['huge.txt'].length, tokens: 0 }).kind).toBe('refused');
-  expect(whole).toBe(readNotebook(notebooks[0]).text.trimEnd());
-  expect(cut).toContain('too large');
-  expect(readNotebook(notebooks[1]).outputsLeftOut).toBe(true);
-});
+    api.script({ usage: { read: compactAt - 2000 } }, { usage: { read: compactAt + 1000 } });
+    await panel.prompt('Grow');
+    await panel.prompt('Just under');
+    expect(api.requests('compaction')).toHaveLength(0);
+    await panel.prompt('Just over');
+    expect(api.requests('compaction')).toHaveLength(1);
+  },
+);

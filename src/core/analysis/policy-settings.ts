@@ -1,4 +1,4 @@
-import { COMPACT_BUFFER } from '../cost/limits';
+import { COMPACT_BUFFER, SMALLEST_WINDOW } from '../cost/limits';
 import { characterLimitOf, DEFAULT_CLIENT_LIMITS } from '../estimate/files/client-limits';
 import type { Policy, WhatIf } from './types';
 
@@ -10,7 +10,7 @@ export const DEFAULT_POLICIES = {
 } as const satisfies { [K in Policy['kind']]: Policy };
 
 /** The least that the client accepts. */
-const LEAST = { window: 100_000, bashCharacters: 4000 };
+const LEAST = { window: SMALLEST_WINDOW, bashCharacters: 4000 };
 /** The client's own reckoning, by which it decides whether an MCP result is over its limit. */
 const CHARACTERS_PER_TOKEN = 4;
 

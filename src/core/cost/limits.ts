@@ -13,6 +13,9 @@ export interface ClientSettings {
   modelWindows?: Record<string, number>;
   settingsWindow?: number;
   autoCompactOff?: boolean;
+  /** `CLAUDE_AUTOCOMPACT_PCT_OVERRIDE`, which can only bring compaction forward. */
+  compactPercent?: number;
+  longWindowOff?: boolean;
   idleCompaction?: boolean;
   /** The `model` setting, which is where `[1m]` is usually chosen. */
   model?: string;
@@ -42,8 +45,12 @@ export interface Limits {
 }
 
 export const COMPACT_BUFFER = 33_000;
+/** The part of the buffer that is kept for the summary. A percentage is of the rest of the window. */
+const SUMMARY_RESERVE = 20_000;
+export const SMALLEST_WINDOW = 100_000;
+const INFERRED: LimitSource[] = ['contextCommand', 'pastCompaction', 'clientDefault'];
 const STANDARD_WINDOW = 200_000;
-/** Measured on this version for every 1M model. Earlier clients use the whole window. */
+/** Measured on this version for every model that is 1M without `[1m]`. Earlier clients use the whole window. */
 const CLIENT_DEFAULT = { since: [2, 1, 358], window: 400_000 };
 
 export function isAtLeast(version: string | undefined, since: number[]): boolean {
@@ -52,6 +59,9 @@ export function isAtLeast(version: string | undefined, since: number[]): boolean
   return differing < 0 || (parts[differing] ?? 0) > (since[differing] ?? 0);
 }
 
+const compactPointOf = (window: number, percent = 100): number =>
+  Math.max(0, Math.min(window - COMPACT_BUFFER, Math.floor(((window - SUMMARY_RESERVE) * percent) / 100)));
+
 /** The auto-compact point, from the strongest evidence that the conversation's own sizes do not contradict. */
 export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSettings, models: ModelTable): Limits {
   const model = models.get(setup?.model ?? '');
@@ -59,11 +69,14 @@ export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSet
   const provenLong =
     Math.max(seen.peak, seen.reportedWindow ?? 0) > STANDARD_WINDOW && model.window === STANDARD_WINDOW;
   const chosenLong = client.model && names(client.model) && models.get(client.model).window === LONG_WINDOW;
-  const window = client.live?.window ?? (provenLong || chosenLong ? LONG_WINDOW : model.window);
+  const longest = provenLong || chosenLong ? LONG_WINDOW : model.window;
+  const isCapped = client.longWindowOff && longest && seen.peak <= STANDARD_WINDOW;
+  const window = client.live?.window ?? (isCapped ? STANDARD_WINDOW : longest);
   if (client.autoCompactOff)
     return { window: window ?? null, compactWindow: window ?? null, compactAt: null, source: 'off' };
 
-  const hasDefault = window === LONG_WINDOW && isAtLeast(setup?.version, CLIENT_DEFAULT.since);
+  const isAlwaysLong = window === LONG_WINDOW && models.get(model.key).window === LONG_WINDOW;
+  const hasDefault = isAlwaysLong && !client.compactPercent && isAtLeast(setup?.version, CLIENT_DEFAULT.since);
   const candidates: [LimitSource, number | undefined][] = [
     ['live', client.live?.compactWindow],
     ['environment', client.environmentWindow],
@@ -75,13 +88,14 @@ export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSet
     ['clientDefault', hasDefault ? CLIENT_DEFAULT.window : undefined],
     ['modelWindow', window],
   ];
-  const isInferred = (source: LimitSource) => /contextCommand|pastCompaction|clientDefault/.test(source);
-  const [source = 'unknown', size] =
-    candidates.find(([source, size]) => size && size > COMPACT_BUFFER && !(isInferred(source) && seen.peak > size)) ??
-    [];
-  const compactWindow = size ? Math.min(size, window ?? size) : null;
-  const reported = source === 'live' ? client.live?.compactAt : undefined;
-  const compactAt = reported ?? (compactWindow && compactWindow - COMPACT_BUFFER);
+  const holds = (source: LimitSource, size = 0) => size > 0 && !(INFERRED.includes(source) && seen.peak > size);
+  const [source = 'unknown', size] = candidates.find((candidate) => holds(...candidate)) ?? [];
+  if (!size) return { window: window ?? null, compactWindow: null, compactAt: null, source };
+
+  const compactWindow = Math.min(Math.max(size, SMALLEST_WINDOW), window ?? size);
+  const observed =
+    source === 'live' ? client.live?.compactAt : source === 'pastCompaction' ? seen.compactedAt : undefined;
+  const compactAt = Math.min(observed ?? compactPointOf(compactWindow, client.compactPercent), compactWindow);
   return { window: window ?? null, compactWindow, compactAt, source };
 }
 
