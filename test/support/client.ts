@@ -62,7 +62,7 @@ export function interactiveCommand({ scratch }: Sandbox, { args = [], env, cwd =
 }
 
 /** What an interactive client shows once it takes input. */
-export const READY = /\? for shortcuts/;
+export const READY = /\? for shortcuts|-- INSERT --/;
 
 /** Waits until typed text shows in the prompt box: an Enter that arrives together with it would count as pasted. */
 export function untilDrafted(screen: () => string | Promise<string>, text: string) {

@@ -68,6 +68,8 @@ export type Details =
       to: string;
       quote: Quote;
       compactUsd: number | null;
+      /** The same after switching back, where the summary call reads the warm cache. */
+      compactBeforeUsd: number | null;
       /** How long the cache from before the switch stays warm. */
       warmForMs: number;
     }

@@ -15,7 +15,7 @@ export function describeBreakEven({ breakEvenRequests: requests, perRequestUsd }
 }
 
 function describeSwitch(advice: AdviceOf<'switch'>, t: Translate): string[] {
-  const { change, to, quote, compactUsd, warmForMs, offers } = advice;
+  const { change, to, quote, compactUsd, compactBeforeUsd, warmForMs, offers } = advice;
   const [tokens, usd] = [formatTokens(quote.rewriteTokens), describeUsd(quote.usd, t)];
   const lead = {
     model: t('On {0}, the next send rewrites {1} tokens: {2}.', to, tokens, usd),
@@ -27,7 +27,11 @@ function describeSwitch(advice: AdviceOf<'switch'>, t: Translate): string[] {
     lead[change],
     describeBreakEven(quote, t),
     compacts ? t('Compacting first: {0}.', formatUsd(compactUsd)) : '',
-    t('The old cache is warm for {0} more.', formatDuration(warmForMs)),
+    t(
+      'The old cache is warm for {0} more, and compacting on it costs {1}.',
+      formatDuration(warmForMs),
+      describeUsd(compactBeforeUsd, t),
+    ),
   ];
 }
 

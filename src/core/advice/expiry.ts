@@ -66,14 +66,17 @@ export function coldAdvice(scene: Scene): AdviceOf<'cold'> | undefined {
   }
   const sendUsd = scene.price({ kind: 'send' }).usd;
   const clearUsd = scene.price({ kind: 'clear' }).usd;
-  const presentAt = scene.presentAt ?? 0;
+  const { model, effort } = state.setup ?? last;
+  // Typing `/model` or `/effort` shows the user to be back, as `/exit` would not.
+  const typedAt = model !== last.model || effort !== last.effort ? state.lastEventAt : undefined;
+  const presentAt = Math.max(scene.presentAt ?? 0, typedAt ?? 0);
   const weight = scene.weigh(minus(sendUsd, clearUsd), presentAt >= coldSince ? presentAt : undefined);
   if (!weight.warning) return undefined;
   return {
     kind: 'cold',
     ...weight,
     // On the short tier every pause would repeat it, so there only a change of size is news.
-    facts: hasLongCache(scene) ? `${state.lastRequestId}` : '',
+    facts: hasLongCache(scene) ? `${state.lastRequestId} ${model}` : model,
     tokens,
     offers: [COMPACT, CLEAR],
     sendUsd,

@@ -20,7 +20,8 @@ function roomOf({ state, client, pricing, tokens }: Scene) {
 }
 
 /** A size is no event: it is news for as long as the conversation is in use, which a live cache shows. */
-const whileInUse = ({ cache, now, presentAt }: Scene): number | undefined => (cache.state === 'cold' ? presentAt : now);
+const whileInUse = ({ cache, now, presentAt = 0, state }: Scene): number =>
+  cache.state === 'warm' ? now : Math.max(presentAt, state.lastEventAt ?? 0);
 
 /** The upper bound nears the auto-compact point, or the window when auto-compaction is off. */
 export function nearLimitAdvice(scene: Scene): AdviceOf<'nearLimit'> | undefined {

@@ -53,6 +53,7 @@ export function switchAdvice(scene: Scene): AdviceOf<'switch'> | undefined {
     to: oneLine(typed.to, 40),
     quote: switched,
     compactUsd,
+    compactBeforeUsd: quote(before, { kind: 'compact' }, pricing).usd,
     warmForMs: (cacheBefore.expiresAt ?? now) - now,
   };
 }

@@ -6,6 +6,8 @@ import type { ThreadState } from './state';
 import type { Thread } from './thread';
 
 const TYPICAL_OVER = 20;
+/** The cap on one Read. A larger step is a one-off, which would make every later request look as large. */
+const LARGEST_USUAL_STEP = 25_000;
 /** Medians of the public corpus, for a conversation too young to have its own. */
 const USUAL = { growth: 1000, output: 250 };
 
@@ -13,7 +15,7 @@ function typicalOf(requests: Request[]): ThreadState['typical'] {
   const steps = requests.slice(-TYPICAL_OVER).flatMap(({ call, step }) => {
     const from = step?.rewound ? undefined : step?.from?.call;
     return from?.model === call.model
-      ? [{ growth: Math.max(0, inputOf(call) - inputOf(from)), output: from.output }]
+      ? [{ growth: Math.min(LARGEST_USUAL_STEP, Math.max(0, inputOf(call) - inputOf(from))), output: from.output }]
       : [];
   });
   if (!steps.length) return USUAL;

@@ -7,7 +7,7 @@ import { showToast } from './toast';
 
 const { t } = vscode.l10n;
 const OFFICIAL_EXTENSION = 'anthropic.claude-code';
-const HINT_MS = 15_000;
+const HINT_MS = 10_000;
 
 type Reason = Obstacle | 'elsewhere' | 'pending';
 
@@ -40,7 +40,10 @@ async function intoTerminal(gauge: Gauge, followed: Followed, command: string): 
   if (typedAfter.get(terminal) === moment) return 'pending';
   typedAfter.set(terminal, moment);
   terminal.sendText(result.keys, false);
-  vscode.window.setStatusBarMessage(t('Press Enter to run {0}. A draft comes back after it.', command), HINT_MS);
+  vscode.window.setStatusBarMessage(
+    t('Check the prompt, and press Enter to run {0}. A draft comes back after it.', command),
+    HINT_MS,
+  );
   return undefined;
 }
 

@@ -34,13 +34,9 @@ async function pickOffer(app: App): Promise<void> {
 }
 
 export function registerAdvice(app: App): vscode.Disposable {
-  const { registerCommand, executeCommand } = vscode.commands;
   return vscode.Disposable.from(
     app.advisor.onDidChange(() => showInStatusBar(app)),
     new Notifier(app),
-    registerCommand('contextGauge.showAdvice', () => pickOffer(app)),
-    registerCommand('contextGauge.openWalkthrough', () =>
-      executeCommand('workbench.action.openWalkthrough', `${app.context.extension.id}#start`),
-    ),
+    vscode.commands.registerCommand('contextGauge.showAdvice', () => pickOffer(app)),
   );
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { notificationText } from '../safe-text';
 
+const { t } = vscode.l10n;
 /** VS Code hides a toast by itself about this soon, and never says that it has. */
 const SHOWN_MS = 15_000;
 
@@ -21,7 +22,9 @@ export async function showToast(severity: 'info' | 'warning', text: string, butt
   // An extension cannot close its own notification, and a window without the focus keeps a toast up for any time.
   if (before) await vscode.commands.executeCommand('notifications.hideToasts');
   const show = severity === 'info' ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
-  const title = await show(notificationText(text), ...buttons.map((button) => button.title));
+  // Without a button, a toast shows only its first line.
+  const titles = buttons.length ? buttons.map((button) => button.title) : [t('OK')];
+  const title = await show(notificationText(text), ...titles);
   if (unanswered === own) unanswered = undefined;
   await buttons.find((button) => button.title === title)?.run();
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { warmTurn } from '../../support/large-conversation';
-import { START } from '../../support/transcript';
+import { START, Transcript } from '../../support/transcript';
 import { listener, MINUTE, sized } from './situations';
 
 const switchTo = (transcript, name) => transcript.wait(1).command('model', `Set model to ${name}`);
@@ -38,6 +38,7 @@ test('nothing is said at start-up about an earlier switch, paste, miss or expiry
   expect(atStartUp(sized(190_000), 70, { pasted: [{ bytes: 9, at: START + 1 }] })).toBeUndefined();
   expect(atStartUp(missed(sized(190_000)), 1)).toBeUndefined();
   expect(atStartUp(sized(570_000), 3000)).toBeUndefined();
+  expect(atStartUp(new Transcript().prompt('Hi').reply('Uncached.', { input: 570_000 }), 3000)).toBeUndefined();
 });
 
 test('a miss is reported unless the user was warned of it', () => {

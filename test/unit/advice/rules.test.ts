@@ -3,7 +3,7 @@ import { adviceFor, nextChangeAt } from '../../../src/core/advice/advise';
 import { commandFor } from '../../../src/core/advice/commands';
 import { pasteOdds, requestsLeft } from '../../../src/core/advice/habits';
 import { largeSubagent } from '../../support/large-conversation';
-import { image, START } from '../../support/transcript';
+import { image, START, Transcript } from '../../support/transcript';
 import { adviceOf, listener, MINUTE, situationOf, sized, wordsOf } from './situations';
 
 const commandsOf = (advice) => advice.offers.map(({ command }) => command);
@@ -33,6 +33,23 @@ describe('a typed switch', () => {
     expect(adviceOf('switch', switched('Sonnet 5.6').command('model', 'Set model to Opus 5.6'))).toBeUndefined();
     expect(adviceOf('switch', switched('Sonnet 5.6').prompt('Go'))).toBeUndefined();
     expect(adviceFor(situationOf(switched('Sonnet 5.6'), { minutes: 61 })).map(({ kind }) => kind)).toEqual(['cold']);
+  });
+
+  test('on a cold cache is told as the price of the next send', () => {
+    const transcript = sized(300_000).wait(7200).command('model', 'Set model to Fable 5.2');
+    expect(listener()(transcript)).toBe('cold');
+    expect(adviceOf('cold', transcript).sendUsd).toBeCloseTo(300_000 * 16e-6, 1);
+  });
+
+  test('does not take one huge step for the size of every later request', () => {
+    const young = new Transcript().prompt('Start').reply('Ready.', { write: 20_000 });
+    young.prompt('Read').reply('Read.', { read: 20_000, write: 550_000 }).command('model', 'Set model to Sonnet 5.6');
+    expect(adviceOf('switch', young).quote.breakEvenRequests).toBeGreaterThan(10);
+  });
+
+  test('goes back with the long window that the conversation needs', () => {
+    const advice = adviceOf('switch', switched('Sonnet 5.6', { model: 'claude-opus-4-6' }));
+    expect(commandsOf(advice)[0]).toBe('/model claude-opus-4-6[1m]');
   });
 
   test('to an unknown model says that the price is unknown, and does not notify', () => {

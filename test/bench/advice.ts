@@ -1,0 +1,38 @@
+import { fileURLToPath } from 'node:url';
+import { adviceFor, nextChangeAt } from '../../src/core/advice/advise';
+import { decide } from '../../src/core/advice/quiet';
+import { statusOf } from '../../src/core/status';
+import { largeSubagent } from '../support/large-conversation';
+import { situationOf, sized } from '../unit/advice/situations';
+import { alternate, type BenchRow, formatTime, printRows } from './timer';
+
+const REPEATS = 200;
+const repeated = (work: () => unknown) => ({ run: () => Array.from({ length: REPEATS }, work) });
+
+/** What the extension host does for advice at each change, beside what it does for the gauge itself. */
+export async function run(): Promise<BenchRow[]> {
+  const rows: BenchRow[] = [];
+  for (const [subagents, conversations] of [
+    [0, 0],
+    [50, 5000],
+  ]) {
+    const transcript = sized(570_000);
+    for (let index = 0; index < subagents; index++)
+      transcript.records.push(...largeSubagent(`a${index}`, 90_000).records);
+    const lengths = Array.from({ length: conversations }, (_, index) => index >> 4);
+    const situation = situationOf(transcript, { minutes: 10, habits: { lengths } });
+    const listener = { now: situation.pricing.now, tokens: 570_000, watchingSince: 0, muted: [] };
+    const { advice, gauge } = await alternate({
+      advice: repeated(() => [decide(adviceFor(situation), [], listener), nextChangeAt(situation)]),
+      gauge: repeated(() => statusOf(situation.snapshot, {}, situation.pricing)),
+    });
+    rows.push({
+      work: `Advice at one change, with ${subagents} subagents and ${conversations} past conversations`,
+      measured: formatTime(advice / REPEATS),
+      reference: `the gauge and its price list: ${formatTime(gauge / REPEATS)}`,
+    });
+  }
+  return rows;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) run().then(printRows);

@@ -1,0 +1,197 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { pasteFolderOf } from '../../src/sessions/advice/pasted-images';
+import { namesIn } from '../../src/sessions/files';
+import { largeSubagent } from '../support/large-conversation';
+import { writeWithFolders } from '../support/scratch';
+import { pngBytes } from '../support/transcript';
+import { writeConversation } from './support/conversations';
+import { test } from './support/fixtures';
+
+const MUTING = ['Snooze', 'Turn Off'];
+/** Longer than a window without the focus holds back. */
+const SILENCE_MS = 2500;
+
+const switchTo = (name) => (records) => records.command('model', `Set model to ${name}`);
+const miss = (tokens) => (records) => records.prompt('Back').reply('Hello.', { write: tokens });
+
+/** A headless browser's page always has the focus, so the editor is told otherwise. */
+const setFocus = ({ page }, focused) =>
+  page.evaluate(
+    `document.hasFocus = () => ${focused}; window.dispatchEvent(new Event('${focused ? 'focus' : 'blur'}'))`,
+  );
+
+async function expectSilence(...windows) {
+  await sleep(SILENCE_MS);
+  for (const { notifications } of windows) expect(await notifications.list()).toEqual([]);
+}
+
+test('each kind of advice comes at its moment, with its offers', async ({ openEditor, scratch }) => {
+  const editor = await openEditor();
+  const { notifications, status } = editor;
+  const expectNotification = async (name, text, offers) => {
+    const shown = await notifications.waitFor(text);
+    expect(await notifications.list()).toEqual([{ ...shown, links: [], buttons: [...offers, ...MUTING] }]);
+    await editor.screenshot(`advice/${name}`);
+  };
+
+  // An effort change, on a model where it breaks the cache.
+  const effort = writeConversation(scratch, 'effort', 110_000, { model: 'claude-opus-4-8' });
+  await status.waitFor('110k');
+  effort.append((records) => records.command('effort', 'Set effort level to max'));
+  await expectNotification('effort', /^At max effort, the next send rewrites 110k tokens: \$1\.1\d\. It never/, [
+    'Compact First',
+  ]);
+  await notifications.click('Compact First');
+  await notifications.waitFor('No running Claude Code was found for this conversation. /compact was copied');
+  expect(await editor.readClipboard()).toBe('/compact');
+  await notifications.clear();
+
+  // A cheap paste stays in the status bar.
+  const small = writeConversation(scratch, 'small', 60_000);
+  await status.waitFor('60k');
+  const pastes = pasteFolderOf(small.path, { CLAUDE_CODE_TMPDIR: scratch.tmp });
+  writeWithFolders(join(pastes, '1.png'), pngBytes(1920, 1080));
+  await status.waitFor('image +2.7k');
+  expect(await status.background()).toBe('none');
+  await expectSilence(editor);
+
+  // The timer, with no file changing.
+  writeConversation(scratch, 'expiring', 180_000, { ttl: '5m', agoSeconds: 234 });
+  await status.waitFor('180k');
+  await expectNotification('expiring', /^The cache of 180k tokens expires in .*resuming cold \$0\.90/, ['Compact']);
+  await notifications.clear();
+
+  writeConversation(scratch, 'payback', 570_000);
+  await expectNotification('payback', /^Compact this conversation from 570k.*saves \$0\.1\d a request/, ['Compact']);
+  await notifications.clear();
+  expect(await status.background()).toBe('warning');
+  expect(await (await status.hover()).innerText()).toContain('Compact this conversation from 570k');
+  await editor.screenshot('advice/tooltip');
+  await status.unhover();
+
+  writeConversation(scratch, 'near', 160_000, { model: 'claude-haiku-4-5' });
+  await expectNotification('near-limit', /tokens are left before auto-compaction\. That is about \d requests/, [
+    'Compact',
+  ]);
+  await notifications.clear();
+
+  const parent = writeConversation(scratch, 'parent', 50_000);
+  await status.waitFor('50k');
+  const agent = largeSubagent('big', 600_000, { now: Date.now() - 296_000, sessionId: parent.sessionId });
+  writeWithFolders(parent.path.replace(/\.jsonl$/, '/subagents/agent-big.jsonl'), String(agent));
+  await expectNotification('subagents', /^A large subagent has gone cold\. Waking it rewrites 600k tokens: \$3\.00/, [
+    'Details',
+  ]);
+  await notifications.clear();
+
+  // A model's name is transcript text, and must not become a link.
+  const missed = writeConversation(scratch, 'missed', 190_000);
+  await status.waitFor('190k');
+  missed.append((records) =>
+    records.prompt('Go').reply('No.', { write: 190_100, model: '[x](command:workbench.action.quit)' }),
+  );
+  missed.append((records) => records.prompt('Again').reply('Yes.', { write: 190_200 }));
+  await expectNotification('miss', /cost \$1\.48 extra\. Cause: model switch \(\[x\].*Switch model after/, [
+    'Details',
+    'Install the Guard',
+  ]);
+  await notifications.click('Details');
+  await editor.webview();
+
+  const cold = writeConversation(scratch, 'cold', 300_000, { agoSeconds: 7200 });
+  cold.announce(process.pid);
+  await expectNotification('cold', /^The cache is cold: the next send costs \$2\.40.*A fresh start: \$0\.16/, [
+    'Compact',
+    'Clear',
+  ]);
+  await notifications.click('Clear');
+  await notifications.waitFor('not in a terminal or panel of this window. /clear was copied');
+  await notifications.clear();
+
+  // Away from the window while the cache expires, and then back.
+  editor.setSettings({ 'contextGauge.mutedWarnings': ['expiring'] });
+  await setFocus(editor, false);
+  writeConversation(scratch, 'away', 170_000, { ttl: '5m', agoSeconds: 290 }).announce(process.pid);
+  await status.waitFor(/170k.*cold/);
+  await notifications.clear();
+  await expectSilence(editor);
+  await setFocus(editor, true);
+  await notifications.waitFor('The cache is cold: the next send costs $0.85');
+});
+
+test('it is quiet at start-up, in a second window, after a reload, and when told to be', async ({
+  openEditor,
+  scratch,
+}) => {
+  const conversation = writeConversation(scratch, 'quiet', 190_000, { agoSeconds: 7200 });
+  conversation.append(miss(190_100));
+  conversation.append(switchTo('Sonnet 5.6'));
+  const editor = await openEditor();
+  const { notifications, status } = editor;
+  await expect.poll(() => status.background()).toBe('warning');
+  await expectSilence(editor);
+
+  const second = await editor.openWindow();
+  await second.status.waitFor('190k');
+  conversation.append(switchTo('Fable 5.2'));
+  const shown = async () => (await Promise.all([editor, second].map((window) => window.notifications.list()))).flat();
+  await expect.poll(shown).toHaveLength(1);
+  await sleep(SILENCE_MS);
+  expect(await shown()).toHaveLength(1);
+  await second.page.close();
+
+  // A size is no old event, so it is told at start-up, but only once.
+  writeConversation(scratch, 'huge', 570_000, { agoSeconds: 600 }).announce(process.pid);
+  await notifications.waitFor('Compact this conversation');
+  await editor.reload();
+  await status.waitFor('570k');
+  await expectSilence(editor);
+
+  const next = writeConversation(scratch, 'next', 190_000);
+  next.announce(process.pid);
+  await status.waitFor('190k');
+  next.append(switchTo('Sonnet 5.6'));
+  await notifications.click('Snooze', 'On Sonnet 5.6');
+  await editor.page.getByText('Snoozed for four hours').waitFor();
+  next.append(switchTo('Fable 5.2'));
+  await status.waitFor('$3.0');
+  await expectSilence(editor);
+
+  writeConversation(scratch, 'off', 580_000).announce(process.pid);
+  await notifications.click('Turn Off', 'Compact this conversation');
+  await editor.page.getByText('Turned off in contextGauge.mutedWarnings').waitFor();
+  writeConversation(scratch, 'still-off', 590_000).announce(process.pid);
+  await status.waitFor('590k');
+  await expectSilence(editor);
+  expect(await status.background()).toBe('warning');
+});
+
+test('a conversation that sits at 570k is told at start-up, and the walkthrough opens', async ({
+  openEditor,
+  scratch,
+}) => {
+  for (let index = 0; index < 30; index++) writeConversation(scratch, `short-${index}`, 45_000, { agoSeconds: 86_400 });
+  writeConversation(scratch, 'huge', 570_000, { agoSeconds: 600 });
+  const editor = await openEditor();
+  await editor.notifications.waitFor('Compact this conversation from 570k');
+
+  await editor.runCommand('Welcome: Open Walkthrough');
+  await editor.quickPick.pick('Get Started with Context Gauge');
+  await editor.page.getByText('Choose when to be warned').click();
+  await (await editor.webview('ul')).getByText('Warnings come while you can still act').waitFor();
+  await editor.screenshot('advice/walkthrough');
+
+  const log = join(scratch.root, 'logs');
+  const learned = () => {
+    editor.saveLogs(log);
+    return namesIn(log, true)
+      .filter((name) => name.endsWith('Context Gauge.log'))
+      .map((name) => readFileSync(join(log, name), 'utf8'))
+      .join();
+  };
+  await expect.poll(learned).toContain('Learned the lengths of 31 conversations');
+  expect(await editor.status.background()).toBe('warning');
+});
