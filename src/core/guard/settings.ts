@@ -9,6 +9,8 @@ export const settingsSchema = fileOf({
   /** A question that is not answered in this time lets the action through. */
   waitSeconds: v.pipe(v.number(), v.minValue(1), v.maxValue(86_400)),
   models: modelOverridesSchema,
+  /** How often this user's pasted images have lost the cache. */
+  pastes: v.optional(v.object({ sent: count, lost: count })),
   language: shortText,
   /** The editor's translations, by their English text. */
   messages: v.record(v.string(), v.string()),

@@ -15,6 +15,14 @@ const KEPT_RECORDS = 100;
 type Lengths = { configFolder: string; at: number; lengths: number[] };
 type PasteRecords = [sessionId: string, record: PasteRecord][];
 
+function totalOf(records: PasteRecords): PasteRecord {
+  const total = (key: keyof PasteRecord) => records.reduce((sum, [, record]) => sum + record[key], 0);
+  return { sent: total('sent'), lost: total('lost') };
+}
+
+export const pastesSoFar = ({ globalState }: vscode.ExtensionContext): PasteRecord =>
+  totalOf(globalState.get<PasteRecords>(PASTES_KEY, []));
+
 /** What this user's other conversations show, kept between runs and shared by all windows. */
 export class LearnedHabits implements vscode.Disposable {
   private triedAt = 0;
@@ -35,7 +43,6 @@ export class LearnedHabits implements vscode.Disposable {
     if (main.pastes.sent > (records.find(([id]) => id === sessionId)?.[1].sent ?? 0)) {
       void globalState.update(PASTES_KEY, [...others, [sessionId, main.pastes]].slice(-KEPT_RECORDS));
     }
-    const total = (key: keyof PasteRecord) => others.reduce((sum, [, record]) => sum + record[key], 0);
 
     const stored = globalState.get<Lengths>(LENGTHS_KEY);
     const known = stored?.configFolder === configFolder ? stored : undefined;
@@ -44,7 +51,7 @@ export class LearnedHabits implements vscode.Disposable {
       this.triedAt = Date.now();
       this.timer = setTimeout(() => this.scan(configFolder), SCAN_DELAY_MS);
     }
-    return { lengths: known?.lengths, pastes: { sent: total('sent'), lost: total('lost') } };
+    return { lengths: known?.lengths, pastes: totalOf(others) };
   }
 
   dispose(): void {

@@ -10,6 +10,7 @@ import { findOldClient } from '../../sessions/guard/client-version';
 import { guardFolder } from '../../sessions/guard/folder';
 import { describeForeign, inspectGuard } from '../../sessions/guard/inspect';
 import { installGuard, uninstallGuard } from '../../sessions/guard/install';
+import { pastesSoFar } from '../advice/habits';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
 import { endGuardOffer } from './api';
@@ -20,7 +21,7 @@ const inform = (message: string) => void vscode.window.showInformationMessage(no
 const warn = (message: string) => void vscode.window.showWarningMessage(notificationText(message));
 
 /** One guard serves every project, so only the user's own settings reach it, never a workspace's. */
-function userSettings(): GuardSettings {
+function userSettings(context: vscode.ExtensionContext): GuardSettings {
   const configuration = vscode.workspace.getConfiguration('contextGauge');
   const own = <Key extends 'thresholdUsd' | 'waitSeconds' | 'models'>(key: Key, setting: string) => {
     const value = configuration.inspect(setting)?.globalValue;
@@ -31,13 +32,14 @@ function userSettings(): GuardSettings {
     thresholdUsd: own('thresholdUsd', 'warnAboveUsd'),
     waitSeconds: own('waitSeconds', 'guardWaitSeconds'),
     models: own('models', 'models'),
+    pastes: pastesSoFar(context),
     language: vscode.env.language,
     messages: vscode.l10n.bundle ?? {},
   };
 }
 
 const installFrom = ({ context, gauge }: App) =>
-  installGuard(gauge.configFolder, context.asAbsolutePath(join('dist', 'guard')), userSettings());
+  installGuard(gauge.configFolder, context.asAbsolutePath(join('dist', 'guard')), userSettings(context));
 
 /** Gives an installed guard this version's files and the user's settings. Where there is none, it writes nothing. */
 export function keepUpToDate(app: App): void {

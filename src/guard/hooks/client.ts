@@ -31,6 +31,7 @@ export interface ModelSwitch {
 }
 
 export interface Command {
+  command: string;
   args: string;
   origin: { kind: string };
 }

@@ -4,7 +4,7 @@ import type { Events } from './client';
 import { serveRequest } from './compaction';
 import { type Host, within } from './host';
 import { Reporter, recordPlan } from './reporter';
-import { Session, type Surface } from './session';
+import { Session } from './session';
 import { readPreferences, removeOldFiles } from './store';
 import type { Watch } from './weigh';
 
@@ -29,7 +29,7 @@ function oneAtATime(host: Host, work: () => Promise<unknown>): () => void {
 export class Guard {
   private open: { session: Session; reporter: Reporter } | undefined;
 
-  private constructor(private readonly surface: Surface) {}
+  private constructor(private readonly client: Session['client']) {}
 
   /** Gives nothing in a client that is too old. */
   static async start(host: Host, isInteractive: boolean): Promise<Guard | undefined> {
@@ -43,10 +43,10 @@ export class Guard {
       if (surface !== 'headless') host.notice(describeTooOld(version, preferences?.t ?? translator()));
       return undefined;
     }
-    const guard = new Guard(surface);
+    const guard = new Guard({ surface, version });
     const chores = [
       () => guard.refresh(host),
-      async () => guard.open?.session.transcript?.readAll(host),
+      async () => guard.session?.transcript?.readAll(host),
       async () => surface !== 'headless' && serveRequest(host, await host.sessionId()),
     ].map((chore) => oneAtATime(host, chore));
     const tick = () => {
@@ -60,7 +60,7 @@ export class Guard {
 
   /** Runs one judgement where there is a user to ask. Whatever goes wrong, or takes too long, holds nothing. */
   weigh<Found>(host: Host, signal: AbortSignal, judge: (watch: Watch) => Promise<Found | undefined>) {
-    if (this.surface === 'headless') return undefined;
+    if (this.client.surface === 'headless') return undefined;
     return within(host, DEADLINE_MS, async () => {
       const [{ session }, preferences] = await Promise.all([this.current(host), readPreferences(host)]);
       if (!preferences) return undefined;
@@ -70,8 +70,12 @@ export class Guard {
     });
   }
 
-  noteSent(host: Host): void {
-    this.open?.session.noteSent(host).catch(host.debug);
+  get session(): Session | undefined {
+    return this.open?.session;
+  }
+
+  unsettle(): void {
+    if (this.session) this.session.isUnsettled = true;
   }
 
   async measured(host: Host, { changed }: Events['session.measure'][0]): Promise<void> {
@@ -81,6 +85,7 @@ export class Guard {
   }
 
   async end(host: Host, sessionId: string): Promise<void> {
+    this.unsettle();
     if (this.open?.session.id === sessionId) await this.open.reporter.end(host);
   }
 
@@ -88,20 +93,14 @@ export class Guard {
     const id = await host.sessionId();
     const isResumed = Date.now() - (this.open?.reporter.endedAt ?? Number.POSITIVE_INFINITY) > ENDING_MS;
     if (this.open?.session.id !== id || isResumed) {
-      const session = new Session(id, this.surface);
+      const session = new Session(id, this.client);
       this.open = { session, reporter: new Reporter(session) };
     }
     return this.open;
   }
 
   private async refresh(host: Host, turnEnded = false): Promise<void> {
-    const [{ session, reporter }, preferences, { state }] = await Promise.all([
-      this.current(host),
-      readPreferences(host),
-      host.info(),
-    ]);
-    const asks = this.surface !== 'headless' && preferences !== undefined;
-    const mayCount = turnEnded || state?.status !== 'busy';
-    await Promise.all([reporter.report(host, { asks, mayCount }), asks && session.readTranscript(host, preferences)]);
+    const [{ session, reporter }, preferences] = await Promise.all([this.current(host), readPreferences(host)]);
+    await reporter.report(host, await session.look(host, preferences), turnEnded);
   }
 }

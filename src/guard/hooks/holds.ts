@@ -43,7 +43,7 @@ export async function askAboutPrompt(watch: Watch, { hold, draft }: { hold: Hold
   }
   if (choice === 'compact') session.putOff = draft.text;
   const verdict = choice === 'compact' ? t('Compacting first. Send the prompt again after that.') : t('Not sent.');
-  if (session.surface === 'terminal') return { drop: verdict };
+  if (session.client.surface === 'terminal') return { drop: verdict };
 
   host.after(AFTER_HOOK_MS, async () => {
     if (!(await host.promptBox()).text) await host.fillPromptBox(draft.text);
@@ -64,7 +64,7 @@ async function refusalOf(watch: Watch, hold: Hold): Promise<string | undefined> 
 /** A question of our own would hang the terminal here, so there the price goes into the client's confirmation. */
 export async function askAboutModel(watch: Watch, hold: Hold): Result<'classic.PreModelSwitch'> {
   const { session, preferences } = watch;
-  if (session.surface === 'terminal') {
+  if (session.client.surface === 'terminal') {
     // It counts only once the conversation is on that model.
     session.agreed = hold;
     return { permissionDecision: 'ask', permissionDecisionReason: describeHold(hold, preferences.t) };
@@ -80,7 +80,7 @@ export async function askAboutEffort(
   change: () => Result<'command.run'>,
 ): Result<'command.run'> {
   const { host, session, preferences } = watch;
-  if (session.surface !== 'terminal') {
+  if (session.client.surface !== 'terminal') {
     const refusal = await refusalOf(watch, hold);
     return refusal ? { text: refusal, isTextDisplayOnly: true } : change();
   }

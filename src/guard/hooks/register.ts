@@ -1,9 +1,12 @@
 import type { On } from './client';
 import { Guard } from './guard';
 import { askAboutEffort, askAboutModel, askAboutPrompt } from './holds';
-import { hostOf } from './host';
+import { hostOf, within } from './host';
 import { noteClientStatus, withdrawal } from './question';
-import { noteWake, weighEffort, weighModel, weighPrompt } from './weigh';
+import { isPlainlyCheap, noteWake, weighEffort, weighModel, weighPrompt } from './weigh';
+
+/** Hooks wait for the start, and the client gives each of them ten seconds. */
+const START_MS = 5000;
 
 /**
  * The plugin's entry. Every hook passes its event on as it came, so nothing is added to what the model sees. None has
@@ -13,7 +16,8 @@ export function register(on: On): void {
   let started: Promise<Guard | undefined> | undefined;
 
   on('session.start', async ($, event, next) => {
-    started = Guard.start(hostOf($), event.isInteractive).catch(() => undefined);
+    const host = hostOf($);
+    started = within(host, START_MS, () => Guard.start(host, event.isInteractive));
     return next(event);
   });
 
@@ -28,24 +32,30 @@ export function register(on: On): void {
   });
 
   on('prompt.submit', async ($, event, next) => {
-    const guard = await started;
-    const costly = await guard?.weigh(hostOf($), next.signal, (watch) => weighPrompt(watch, event));
+    const [guard, host] = [await started, hostOf($)];
+    const isCheap = guard?.session && (await isPlainlyCheap(host, guard.session, event).catch(() => false));
+    const costly = !isCheap && (await guard?.weigh(host, next.signal, (watch) => weighPrompt(watch, event)));
     const dropped = costly && (await askAboutPrompt(costly.watch, costly.found));
     if (dropped) return dropped;
-    guard?.noteSent(hostOf($));
+    guard?.session?.noteSent();
     return next(event);
   });
 
   on('classic.PreModelSwitch', async ($, event, next) => {
+    const guard = await started;
+    guard?.unsettle();
     const others = await next(event);
     if (others?.permissionDecision === 'deny') return others;
-    const costly = await (await started)?.weigh(hostOf($), next.signal, (watch) => weighModel(watch, event));
+    const costly = await guard?.weigh(hostOf($), next.signal, (watch) => weighModel(watch, event));
     const decision = costly && (await askAboutModel(costly.watch, costly.found));
     return decision ? { ...others, ...decision } : others;
   });
 
-  on('command.run', { command: 'effort' }, async ($, event, next) => {
-    const costly = await (await started)?.weigh(hostOf($), next.signal, (watch) => weighEffort(watch, event));
+  on('command.run', async ($, event, next) => {
+    const guard = await started;
+    guard?.unsettle();
+    const costly =
+      event.command === 'effort' && (await guard?.weigh(hostOf($), next.signal, (watch) => weighEffort(watch, event)));
     return costly ? askAboutEffort(costly.watch, costly.found, () => next(event)) : next(event);
   });
 

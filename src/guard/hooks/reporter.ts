@@ -4,7 +4,7 @@ import { planSchema, recordReadings } from '../../core/guard/plan';
 import { asTime } from '../../core/transcript/json';
 import type { Usage } from './client';
 import type { Host } from './host';
-import { reportedCache, type Session } from './session';
+import { type Look, reportedCache, type Session } from './session';
 import { readJson, writeFile } from './store';
 
 /** Keeps one conversation's facts file up to date. */
@@ -19,8 +19,8 @@ export class Reporter {
   constructor(private readonly session: Session) {}
 
   /** Writes only what has changed, and a heartbeat. Counting categories takes the client's time, so not in a turn. */
-  async report(host: Host, { asks, mayCount }: { asks: boolean; mayCount: boolean }): Promise<void> {
-    const [usage, chosen] = await Promise.all([host.usage(), this.session.chosen(host)]);
+  async report(host: Host, { usage, chosen, isBusy, read }: Look, turnEnded: boolean): Promise<void> {
+    const mayCount = turnEnded || !isBusy;
     const now = Date.now();
     const about = `${chosen.model} ${usage.context.tokens}`;
     if (!this.counted.at || (mayCount && (about !== this.counted.about || now - this.counted.at > HEARTBEAT_MS))) {
@@ -29,7 +29,7 @@ export class Reporter {
     }
     const { breakdown } = this;
     const facts = {
-      asks,
+      asks: read !== undefined,
       window: usage.context.window,
       compactWindow: breakdown?.maxTokens,
       compactAt: breakdown?.isAutoCompactEnabled === false ? null : breakdown?.autoCompactThreshold,

@@ -18,13 +18,24 @@ interface Chosen {
   effort?: string;
 }
 
+/** What the client said at one moment, and its transcript as far as it had been written. */
+export interface Look {
+  at: number;
+  usage: Usage;
+  chosen: Chosen;
+  isBusy: boolean;
+  /** Absent where nothing is held. */
+  read?: { conversation: Conversation; complete: boolean; preferences: Preferences };
+}
+
 export function reportedCache({ promptCache }: Usage): LiveFacts['cache'] {
   const { expiresAt, ttl } = promptCache ?? {};
   return expiresAt ? { expiresAt, ttlSeconds: ttl === '1h' ? LONG_TTL_SECONDS : SHORT_TTL_SECONDS } : undefined;
 }
 
-export function situationOf(conversation: Conversation, { models, thresholdUsd }: Preferences): Situation {
-  return { snapshot: conversation.snapshot(), client: {}, pricing: { now: Date.now(), models }, thresholdUsd };
+export function situationOf(conversation: Conversation, { models, thresholdUsd, pastes }: Preferences): Situation {
+  const pricing = { now: Date.now(), models };
+  return { snapshot: conversation.snapshot(), client: {}, pricing, thresholdUsd, habits: { pastes } };
 }
 
 /** One conversation in this client. `/clear` and `/resume` start another. */
@@ -34,15 +45,19 @@ export class Session {
   /** A prompt that was priced and put off for a compaction, and is not asked about again. */
   putOff: string | undefined;
   transcript: Transcript | undefined;
+  latest: Look | undefined;
+  /** A command or a switch has come since the last prompt, and `latest` may be from before it. */
+  isUnsettled = false;
   private sentWith: Chosen | undefined;
 
   constructor(
     readonly id: string,
-    readonly surface: Surface,
+    readonly client: { surface: Surface; version: string },
   ) {}
 
-  async noteSent(host: Host): Promise<void> {
-    this.sentWith = await this.chosen(host);
+  noteSent(): void {
+    this.sentWith = this.latest?.chosen;
+    this.isUnsettled = false;
   }
 
   /** Only changes count, because a gateway can answer under another model's name than the one asked for. */
@@ -54,40 +69,42 @@ export class Session {
     };
   }
 
-  async chosen(host: Host): Promise<Chosen> {
-    const [model, panel] = await Promise.all([
-      host.model(),
-      this.surface === 'panel' ? host.panelSettings() : undefined,
-    ]);
-    return { model, effort: panel?.effortLevel };
-  }
-
-  async readTranscript(host: Host, { models }: Preferences): ReturnType<Transcript['read']> {
-    const { transcriptPath } = await host.info();
-    if (this.transcript?.path !== transcriptPath || this.transcript.models !== models) {
-      this.transcript = new Transcript(transcriptPath, models);
-    }
-    return this.transcript.read(host);
-  }
-
-  /** The transcript, corrected by what the client knows now. */
-  async situation(host: Host, preferences: Preferences): Promise<Situation & { complete: boolean }> {
-    const [{ conversation, complete }, usage, chosen] = await Promise.all([
-      this.readTranscript(host, preferences),
+  async look(host: Host, preferences: Preferences | undefined): Promise<Look> {
+    const { surface } = this.client;
+    const at = Date.now();
+    const [usage, model, panel, { state, transcriptPath }] = await Promise.all([
       host.usage(),
-      this.chosen(host),
+      host.model(),
+      surface === 'panel' ? host.panelSettings() : undefined,
+      host.info(),
     ]);
-    const situation = situationOf(conversation, preferences);
-    const { snapshot } = situation;
-    const switched = snapshot.main.setup ? this.switchedIn(chosen) : chosen;
+    const look: Look = { at, usage, chosen: { model, effort: panel?.effortLevel }, isBusy: state?.status === 'busy' };
+    if (preferences && surface !== 'headless') {
+      if (this.transcript?.path !== transcriptPath || this.transcript.models !== preferences.models) {
+        this.transcript = new Transcript(transcriptPath, preferences.models);
+      }
+      look.read = { ...(await this.transcript.read(host)), preferences };
+    }
+    if (at >= (this.latest?.at ?? 0) || (this.latest?.at ?? 0) > Date.now()) this.latest = look;
+    return look;
+  }
+
+  /** The transcript, corrected by what the client said. */
+  situation({ usage, chosen, read }: Look): Situation | undefined {
+    if (!read) return undefined;
+    const situation = situationOf(read.conversation, read.preferences);
+    const { snapshot, pricing } = situation;
     const cache = reportedCache(usage);
-    const last = conversation.main.requests.at(-1);
+    const last = read.conversation.main.requests.at(-1);
     const { tokens } = usage.context;
     const isBehind = tokens !== undefined && cache !== undefined && tokens !== (last && inputOf(last.call));
     const state = isBehind
       ? withLastRequest(snapshot.main, { tokens, ...cache }, this.sentWith?.model ?? chosen.model)
       : snapshot.main;
-    const main = withLiveState(state, { cache, switched }, preferences.models);
-    return { ...situation, snapshot: { ...snapshot, main }, complete };
+    const switched = snapshot.main.setup ? this.switchedIn(chosen) : chosen;
+    const main = withLiveState(state, { cache, switched }, pricing.models);
+    // A conversation that another version began has lost its cache, which the transcript shows only after the send.
+    const setup = main.setup && { ...main.setup, version: this.client.version };
+    return { ...situation, snapshot: { ...snapshot, main: { ...main, setup } } };
   }
 }

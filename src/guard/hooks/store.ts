@@ -37,7 +37,7 @@ export async function removeOldFiles(host: Host): Promise<void> {
   }
 }
 
-export interface Preferences extends Pick<GuardSettings, 'thresholdUsd'> {
+export interface Preferences extends Pick<GuardSettings, 'thresholdUsd' | 'pastes'> {
   waitMs: number;
   models: ModelTable;
   t: Translate;
@@ -52,6 +52,7 @@ export async function readPreferences(host: Host): Promise<Preferences | undefin
   const settings = validated(settingsSchema, await readJson(host, GUARD_FILES.settings));
   const preferences = settings && {
     thresholdUsd: settings.thresholdUsd,
+    pastes: settings.pastes,
     waitMs: settings.waitSeconds * 1000,
     models: new ModelTable(settings.models),
     t: translator(settings.messages),

@@ -11,6 +11,8 @@ import { Transcript } from './transcript';
 
 /** How long a question waits for the rest of a long transcript, which the price of compacting needs. */
 const BACKLOG_WAIT_MS = 2000;
+/** The guard looks every second, so an older look means that something is wrong or the machine has slept. */
+const LOOK_LASTS_MS = 3000;
 
 /** What a hook has to work with. */
 export interface Watch {
@@ -21,44 +23,64 @@ export interface Watch {
 }
 
 /** Scheduled prompts, notifications, other sessions and plugins have other origins. */
-const isTyped = ({ session }: Watch, { kind }: Prompt['origin']): boolean =>
-  kind === (session.surface === 'terminal' ? 'composer' : 'sdk');
+const isTyped = ({ client }: Session, { kind }: Prompt['origin']): boolean =>
+  kind === (client.surface === 'terminal' ? 'composer' : 'sdk');
 
 async function decide(watch: Watch, judge: (situation: Situation) => Hold | undefined): Promise<Hold | undefined> {
   const { host, session, preferences } = watch;
-  const first = await session.situation(host, preferences);
-  const early = judge(first);
-  if (!early || first.complete) return early;
+  const judgeNow = async () => {
+    const look = await session.look(host, preferences);
+    const situation = session.situation(look);
+    return { hold: situation && judge(situation), complete: look.read?.complete };
+  };
+  const early = await judgeNow();
+  if (!early.hold || early.complete) return early.hold;
   await within(host, BACKLOG_WAIT_MS, async () => session.transcript?.readAll(host));
-  const second = await session.situation(host, preferences);
-  return second.complete ? judge(second) : { ...early, compact: { usd: null, perRequestUsd: null } };
+  const late = await judgeNow();
+  return late.complete ? late.hold : { ...early.hold, compact: { usd: null, perRequestUsd: null } };
+}
+
+function judgePrompt({ agreed }: Session, { turnId }: Prompt, draft: Draft, situation: Situation): Hold | undefined {
+  // A turn that is running has paid for any rewrite already.
+  const rewriteAgreed = turnId !== undefined || coversRewrite(agreed, situation);
+  return holdPrompt({ ...situation, pasted: imagesIn(draft) }, textTokensOf(draft, situation), rewriteAgreed);
+}
+
+/**
+ * Lets most prompts through on what was read between prompts, since each call to the client waits on its busy thread.
+ * It never holds one: `weighPrompt` does, on fresh figures.
+ */
+export async function isPlainlyCheap(host: Host, session: Session, prompt: Prompt): Promise<boolean> {
+  const { latest, isUnsettled, putOff, client } = session;
+  if (!latest || isUnsettled || putOff !== undefined || prompt.attachments?.length) return false;
+  const situation = Math.abs(Date.now() - latest.at) < LOOK_LASTS_MS && session.situation(latest);
+  if (!situation || judgePrompt(session, prompt, { text: prompt.text, attachments: [] }, situation)) return false;
+  const effortMatters =
+    client.surface === 'panel' && holdSwitch(situation, { kind: 'changeEffort', effort: 'another' });
+  return !effortMatters || (await host.panelSettings()).effortLevel === latest.chosen.effort;
 }
 
 export async function weighPrompt(watch: Watch, prompt: Prompt): Promise<{ hold: Hold; draft: Draft } | undefined> {
   const { host, session } = watch;
-  if (prompt.isMeta || !isTyped(watch, prompt.origin)) return undefined;
-  const { putOff, agreed } = session;
+  if (prompt.isMeta || !isTyped(session, prompt.origin)) return undefined;
+  const { putOff } = session;
   session.putOff = undefined;
   if (putOff === prompt.text) return undefined;
   const draft = await readDraft(host, prompt);
-  const hold = await decide(watch, (situation) => {
-    // A turn that is running has paid for any rewrite already.
-    const rewriteAgreed = prompt.turnId !== undefined || coversRewrite(agreed, situation);
-    return holdPrompt({ ...situation, pasted: imagesIn(draft) }, textTokensOf(draft, situation), rewriteAgreed);
-  });
+  const hold = await decide(watch, (situation) => judgePrompt(session, prompt, draft, situation));
   return hold && { hold, draft };
 }
 
 /** In a terminal, a switch from a remote device cannot be asked about: the client would count that as a refusal. */
 export async function weighModel(watch: Watch, { to_model: model, source }: ModelSwitch): Promise<Hold | undefined> {
-  if (watch.session.surface === 'terminal' && source === 'sdk') return undefined;
+  if (watch.session.client.surface === 'terminal' && source === 'sdk') return undefined;
   return decide(watch, (situation) => holdSwitch(situation, { kind: 'switchModel', model }));
 }
 
 /** A level chosen in the picker is not known yet. Its rewrite is held at the next send. */
 export async function weighEffort(watch: Watch, { args, origin }: Command): Promise<Hold | undefined> {
   const effort = args.trim().toLowerCase();
-  if (!isTyped(watch, origin) || !commandFor('effort', effort)) return undefined;
+  if (!isTyped(watch.session, origin) || !commandFor('effort', effort)) return undefined;
   return decide(watch, (situation) => holdSwitch(situation, { kind: 'changeEffort', effort }));
 }
 

@@ -24,7 +24,7 @@ const DAMAGE = {
     appendFileSync(join(folder, 'hooks/register.js'), 'throw new Error("broken");'),
   'every hook throws': throwInHooks,
   'pricing throws': (folder) => edit(folder, /(function quote\(.*\{)/, '$1 throw new Error("broken");'),
-  'reading never ends': (folder) => edit(folder, /(async situation\(.*\{)/, '$1 await new Promise(() => {});'),
+  'reading never ends': (folder) => edit(folder, /(async look\(.*\{)/, '$1 await new Promise(() => {});'),
   'the manifest is damaged': (folder) => writeFileSync(join(folder, '.claude-plugin/plugin.json'), '{"na'),
   'the list of hooks is damaged': (folder) => writeFileSync(join(folder, 'hooks/hooks.json'), '\0\0'),
   'the settings are half written': (folder) => writeFileSync(join(folder, 'data/settings.json'), '{"format":1,"thr'),
@@ -125,4 +125,14 @@ test('with no answer in time, or an empty one, the action goes on', async ({ api
       .map(({ body }) => body.model)
       .slice(2),
   ).toEqual(['claude-opus-5', 'claude-opus-5', 'claude-sonnet-5-6']);
+});
+
+test('a client that is too old says so, and holds nothing', async ({ api, claude, scratch }) => {
+  edit(install(scratch), /MIN_CLIENT = "[\d.]+"/, 'MIN_CLIENT = "9.0.0"');
+  const panel = claude.panel(OPUS);
+
+  await expectAllThrough(panel, api);
+
+  const notice = await panel.next('the notice', (message) => message.subtype === 'ui_log');
+  expect(notice.text).toMatch(/The guard needs Claude Code 9\.0\.0 or later, and this is 2\.1\.\d+/);
 });

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, expect } from 'vitest';
 import { test } from '../../support/client-fixtures';
 import { plainPdf } from '../../support/pdf';
@@ -232,6 +234,8 @@ test("the user's threshold, prices and language reach a running client", async (
   await panel.prompt(LONG_TEXT);
   const messages = { 'Sending this costs about {0}.': '보내면 약 {0}입니다.', Send: '보내기' };
   install(scratch, { thresholdUsd: 5, models: { 'claude-opus-5': { input: 50 } }, language: 'ko', messages });
+  // The guard looks at its settings every second.
+  await sleep(2500);
 
   panel.send(LONG_TEXT);
   const { text, labels } = await question(panel);
@@ -246,4 +250,16 @@ test('a switch is held from the live figures where no transcript is kept', async
   panel.send('/model sonnet');
 
   expect((await question(panel)).text).toMatch(/rewrites 300k tokens: \$1\.20/);
+});
+
+test('a warm conversation that an older client began is held', async ({ claude }) => {
+  const earlier = await grow(claude.panel(OPUS));
+  await earlier.close();
+  const path = await earlier.transcript();
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/"version":"[\d.]+"/g, '"version":"2.1.300"'));
+  const panel = claude.panel({ args: ['--resume', earlier.sessionId] });
+
+  panel.send('Go on');
+
+  expect((await question(panel)).text).toMatch(/\$3\.0\d\. The cache no longer matches/);
 });
