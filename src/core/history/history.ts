@@ -22,7 +22,7 @@ export interface Session {
 export interface History {
   sessions: Session[];
   entries: Entries;
-  /** Files and folders that exist and could not be read, whose usage is therefore missing. */
+  /** Files and folders that exist and could not be read, each with the reason. Their usage is missing. */
   unreadable: string[];
 }
 

@@ -5,6 +5,7 @@ export const NEWLINE = 0x0a;
 
 /** Small enough to still be in the processor's cache when it is searched. */
 const CHUNK_BYTES = 2 ** 18;
+const SHORTEST_READ = 2 ** 13;
 
 let usual: Buffer | undefined;
 
@@ -31,13 +32,10 @@ export function readRuns(
   let skipping = start > 0;
   let held = 0;
   while (base < end) {
-    const read = readSync(
-      descriptor,
-      bytes,
-      held,
-      Math.min(CHUNK_BYTES, bytes.length - held, size - base - held),
-      base + held,
-    );
+    const at = base + held;
+    // Past the range's end, only the rest of one line is wanted.
+    const wanted = Math.min(CHUNK_BYTES, Math.max(end - at, held, SHORTEST_READ), bytes.length - held, size - at);
+    const read = readSync(descriptor, bytes, held, wanted, at);
     const filled = bytes.subarray(0, held + read);
     const atEnd = !read || base + filled.length >= size;
     const lastBreak = filled.subarray(held).lastIndexOf(NEWLINE);

@@ -12,8 +12,9 @@ import type { Session } from '../../core/history/history';
 import { filesOf } from '../files';
 import { readConversation } from '../reader';
 import { withFile } from '../tail';
-import { type DigestedFile, digestsOf, type ScanOptions } from './digests';
+import { digestsOf, type ScanOptions } from './digests';
 import { Excerpts } from './excerpts';
+import type { DigestedFile } from './refresh';
 import { readSparsely } from './sparse';
 
 /** Below this, parsing every line is as quick. */

@@ -1,8 +1,8 @@
 import type { LoggedCall } from '../../core/history/call-table';
 import { mainRequestsOf } from '../../core/history/outline';
 import type { TranscriptRecord } from '../../core/transcript/events';
-import type { DigestedFile } from './digests';
 import { recordsIn } from './records';
+import type { DigestedFile } from './refresh';
 
 type Sink = (record: TranscriptRecord) => void;
 

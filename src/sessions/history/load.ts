@@ -6,7 +6,10 @@ import { withFile } from '../tail';
 import { MAX_NAME_LENGTH, projectNameOf } from '../workspace';
 import { digestsOf, type ScanOptions, storeFor } from './digests';
 import { recordAt } from './records';
-import { isAbsence, type WalkedProject, walkProjects } from './walk';
+import { type WalkedProject, walkProjects } from './walk';
+
+/** The client deletes old transcripts at any time, so what is gone, or is no file at all, is no failure. */
+const NOTHING_THERE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
 
 /** Folder names collide, so a working directory that gives this name is the better one. It may have moved below it. */
 function projectOf(name: string, cwd = ''): string {
@@ -37,7 +40,10 @@ function sessionsOf({ folder, owners }: WalkedProject, files: SessionFile[]): Se
 export async function loadHistory(configFolder: string, options: ScanOptions = {}): Promise<History> {
   const root = resolve(configFolder, 'projects');
   const unreadable: string[] = [];
-  const projects = walkProjects(root, (path) => unreadable.push(path));
+  const onError = (path: string, error: NodeJS.ErrnoException) => {
+    if (!NOTHING_THERE.includes(error.code ?? '')) unreadable.push(`${path} (${error.code ?? error.message})`);
+  };
+  const projects = walkProjects(root, onError);
   const results = await digestsOf(projects, options);
   storeFor(options)?.sweep(
     root,
@@ -46,7 +52,7 @@ export async function loadHistory(configFolder: string, options: ScanOptions = {
   const sessions = projects.flatMap((project, index) => {
     const files = project.files.flatMap(({ path }) => {
       const result = results[index]?.get(path);
-      if (result instanceof Error && !isAbsence(result)) unreadable.push(path);
+      if (result instanceof Error) onError(path, result);
       return !result || result instanceof Error ? [] : result;
     });
     return sessionsOf(project, files);

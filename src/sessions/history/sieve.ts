@@ -2,6 +2,8 @@ const STRIDE = 8;
 /** Wherever a run of this many bytes lies, one four-byte probe falls wholly inside it. */
 const NEEDLE_BYTES = STRIDE + 3;
 
+const IS_LITTLE_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+
 /** A needle as three overlapping probes, and how far before the probe that found it it starts. */
 type Candidate = { back: number; head: number; middle: number; tail: number };
 
@@ -19,17 +21,30 @@ function needlesOf(word: string, opening = ''): string[] {
 
 const hash = (probe: number): number => Math.imul(probe, 0x9e3779b1) >>> 16;
 
-/** The hot loop. It spells `hash` out, because a bundle's functions and constants are variables to be checked. */
-function nextSuspect(view: DataView, suspects: Uint8Array, start: number, last: number): number {
-  let at = start;
-  for (; at + 24 <= last; at += 32) {
-    const a = suspects[Math.imul(view.getInt32(at, true), 0x9e3779b1) >>> 16] as number;
-    const b = suspects[Math.imul(view.getInt32(at + 8, true), 0x9e3779b1) >>> 16] as number;
-    const c = suspects[Math.imul(view.getInt32(at + 16, true), 0x9e3779b1) >>> 16] as number;
-    const d = suspects[Math.imul(view.getInt32(at + 24, true), 0x9e3779b1) >>> 16] as number;
-    if ((a | b | c | d) !== 0) return at + 8 * (Math.clz32((a << 3) | (b << 2) | (c << 1) | d) - 28);
+/**
+ * The hot loop: from `first`, every second probe, four a turn. The last few are all given as suspects.
+ * It spells `hash` out, because a bundle's functions and constants are variables that each use must check.
+ */
+function nextSuspect(probes: Int32Array, suspects: Uint8Array, first: number): number {
+  let at = first | 0;
+  for (const last = (probes.length - 6) | 0; at < last; at = (at + 8) | 0) {
+    const a = suspects[Math.imul(probes[at] as number, 0x9e3779b1) >>> 16] as number;
+    const b = suspects[Math.imul(probes[(at + 2) | 0] as number, 0x9e3779b1) >>> 16] as number;
+    const c = suspects[Math.imul(probes[(at + 4) | 0] as number, 0x9e3779b1) >>> 16] as number;
+    const d = suspects[Math.imul(probes[(at + 6) | 0] as number, 0x9e3779b1) >>> 16] as number;
+    if ((a | b | c | d) !== 0) return at + 2 * (Math.clz32((a << 3) | (b << 2) | (c << 1) | d) - 28);
   }
   return at;
+}
+
+function needleAround(view: DataView, at: number, start: number, candidates: Candidate[]): number {
+  for (let index = 0; index < candidates.length; index++) {
+    const { back, head, middle, tail } = candidates[index] as Candidate;
+    const from = at - back;
+    if (from < start || from + NEEDLE_BYTES > view.byteLength || view.getInt32(from, true) !== head) continue;
+    if (view.getInt32(from + 4, true) === middle && view.getInt32(from + 7, true) === tail) return from;
+  }
+  return -1;
 }
 
 /**
@@ -49,7 +64,7 @@ export class Sieve {
       bytes.write(needle, 'latin1');
       const [head, middle, tail] = [view.getInt32(0, true), view.getInt32(4, true), view.getInt32(7, true)];
       for (let back = 0; back < STRIDE; back++) {
-        const probe = view.getInt32(back, true);
+        const probe = view.getInt32(back, IS_LITTLE_ENDIAN);
         const known = this.candidates.get(probe) ?? [];
         known.push({ back, head, middle, tail });
         this.candidates.set(probe, known);
@@ -58,21 +73,19 @@ export class Sieve {
     }
   }
 
-  /** Where the first word at or after `start` begins, or -1. */
-  find(view: DataView, start: number): number {
-    const { suspects } = this;
-    const end = view.byteLength;
-    for (let at = start; ; at += STRIDE) {
-      at = nextSuspect(view, suspects, at, end - 4);
-      if (at > end - 4) return -1;
-      const candidates = this.candidates.get(view.getInt32(at, true));
-      if (!candidates) continue;
-      for (let index = 0; index < candidates.length; index++) {
-        const { back, head, middle, tail } = candidates[index] as Candidate;
-        const from = at - back;
-        if (from < start || from + NEEDLE_BYTES > end || view.getInt32(from, true) !== head) continue;
-        if (view.getInt32(from + 4, true) === middle && view.getInt32(from + 7, true) === tail) return from;
-      }
+  /** Where each line's first word begins. `onWord` gives the end of that line. `bytes` starts at a multiple of four. */
+  search(bytes: Buffer, from: number, onWord: (at: number) => number): void {
+    const { suspects, candidates } = this;
+    const probes = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    let start = from;
+    for (let at = (start + 3) >> 2; ; ) {
+      at = nextSuspect(probes, suspects, at);
+      if (at >= probes.length) return;
+      const known = candidates.get(probes[at] as number);
+      const found = known ? needleAround(view, at * 4, start, known) : -1;
+      if (found >= 0) start = onWord(found);
+      at = found >= 0 ? (start + 3) >> 2 : at + 2;
     }
   }
 }

@@ -34,20 +34,23 @@ export class Sifter {
   /** `bytes[from, to)` is whole lines, and `base` is the offset of `bytes[0]` in the file. */
   sift(bytes: Buffer, from: number, to: number, base: number): void {
     sieve ??= new Sieve(WORDS);
-    const view = new DataView(bytes.buffer, bytes.byteOffset, to);
     const run = bytes.subarray(0, to);
-    for (let found = sieve.find(view, from), end = from; found >= 0; found = sieve.find(view, end)) {
-      const start = run.lastIndexOf(NEWLINE, found) + 1;
-      end = run.indexOf(NEWLINE, found);
-      if (end < 0) end = to;
-      // The first response is parsed in full, for what it says of the session.
-      const canSkim = this.digester.opening && end - start <= LONGEST_SKIMMED;
-      const last = run[end - 1] === RETURN ? end - 1 : end;
-      if (canSkim && this.addResponse(run.toString('latin1', start, last), base + start)) continue;
-      this.lastMessage = undefined;
-      const record = recordIn(run, start, end);
-      if (record) this.digester.add(record, base + start);
-    }
+    sieve.search(run, from, (found) => this.addLine(run, found, base));
+  }
+
+  /** Takes the line around a place, and gives its end. */
+  private addLine(run: Buffer, found: number, base: number): number {
+    const start = run.lastIndexOf(NEWLINE, found) + 1;
+    const newline = run.indexOf(NEWLINE, found);
+    const end = newline < 0 ? run.length : newline;
+    // The first response is parsed in full, for what it says of the session.
+    const canSkim = this.digester.opening && end - start <= LONGEST_SKIMMED;
+    const last = run[end - 1] === RETURN ? end - 1 : end;
+    if (canSkim && this.addResponse(run.toString('latin1', start, last), base + start)) return end;
+    this.lastMessage = undefined;
+    const record = recordIn(run, start, end);
+    if (record) this.digester.add(record, base + start);
+    return end;
   }
 
   /** False for any line but an ordinary response. */

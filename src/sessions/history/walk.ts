@@ -1,15 +1,10 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { sep } from 'node:path';
 import { type ConversationFile, sourceOf } from '../files';
-import type { Project } from './digests';
+import type { Project } from './refresh';
 
 /** Links can make a loop. Real subagent folders are three deep. */
 const MAX_DEPTH = 8;
-const NOTHING_THERE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
-
-/** The client deletes old transcripts at any time, so what is gone, or is no file at all, is no failure. */
-export const isAbsence = (error: unknown): boolean =>
-  NOTHING_THERE.includes((error as NodeJS.ErrnoException).code ?? '');
 
 export interface WalkedProject extends Project {
   /** For each file in a session's folder, that session's id. */
@@ -17,14 +12,14 @@ export interface WalkedProject extends Project {
 }
 
 /** Every file that holds usage under a config folder's `projects`, in a fixed order. */
-export function walkProjects(root: string, onUnreadable: (path: string) => void): WalkedProject[] {
+export function walkProjects(root: string, onError: (path: string, error: Error) => void): WalkedProject[] {
   // `join` would normalise thousands of paths that are already normal.
   const each = (folder: string, visit: (path: string, entry: Dirent) => void): void => {
     let entries: Dirent[] = [];
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      if (!isAbsence(error)) onUnreadable(folder);
+      onError(folder, error as Error);
     }
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) visit(folder + sep + entry.name, entry);
   };

@@ -150,6 +150,14 @@ test('no history is an empty report, and what is not a file is passed over', () 
   expect(report('--by', 'session')).toMatchObject({ status: 0, stdout: expect.stringContaining('Fix the cart') });
 });
 
+test('a transcript that cannot be read is named, and the rest is still reported', () => {
+  const { path } = session().turn(100).save();
+  writeWithFolders(`${path}.wide.jsonl`, Buffer.from(`\ufeff${new Transcript().reply('a', { input: 1 })}`, 'utf16le'));
+  const { status, stderr, json } = report('--json');
+  expect([status, json().totals.requests]).toEqual([2, 1]);
+  expect(stderr).toMatch(/wide\.jsonl \(it is UTF-16/);
+});
+
 test('threads give their calls in order, with compactions marked', async () => {
   everyLayout();
   session({ name: 'z' }).turn(100).wait(HOUR).turn(200).compact('Summary').turn(50).save();

@@ -1,4 +1,4 @@
-import { strFromU8, Unzlib } from 'fflate';
+import { strFromU8, Unzlib } from 'fflate/browser';
 
 /** All object streams of one file together. Real ones come to a few megabytes. */
 const MAX_INFLATED_BYTES = 32 * 2 ** 20;
