@@ -22,7 +22,7 @@ const WORDS = [
 let sieve: Sieve | undefined;
 
 const RETURN = 0x0d;
-const IS_RESPONSE = /"type":"assistant"(?!.*"type":)/;
+const IS_RESPONSE = /"type":"assistant"(?!.*?"type":)/;
 
 /** Gives a digester the lines that it has a use for, and parses as little as it can to do so. */
 export class Sifter {
