@@ -44,7 +44,7 @@ const PRIORS: [RegExp, Prior][] = [
   [/^marks:signature/, scaled(21, 3)],
   [/^marks:definition$/, scaled(600, 100, 0)],
   [/^marks:definition/, scaled(0, 300)],
-  [/^marks:attachment\.(hook_success$|hook_system|hook_cancelled|hook_non_blocking|command_permissions)/, stated(0, 0)],
+  [/^marks:attachment\.hook_success$/, stated(0, 0)],
   [/^marks:attachment\.hook_/, scaled(20, 2, 0)],
   [/^marks:attachment/, scaled(30, 300, 0)],
   [/^marks:(result|call|text)\./, scaled(0, 2)],
@@ -61,5 +61,6 @@ export const ALWAYS = [
   'marks:definition',
   'marks:signature',
   'styles:attachment.hook_success',
+  'marks:attachment.hook_success',
   'marks:attachment.hook_success.heard',
 ];

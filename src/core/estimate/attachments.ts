@@ -6,6 +6,8 @@ import { scan } from './scan';
 
 /** Hooks whose plain output is shown to the model. */
 const HEARD_HOOKS = ['SessionStart', 'UserPromptSubmit'];
+/** Written for the user or for the client itself. */
+const SILENT_TYPES = /^(command_permissions|hook_(system_message|cancelled|non_blocking_error|permission_decision))$/;
 const BINARY_FIELDS = ['base64', 'data', 'source'];
 
 const numbered = (text = ''): string =>
@@ -26,10 +28,6 @@ const SENT_FIELDS: Record<string, (fields: JsonObject) => unknown> = {
   todo_reminder: (fields) => pick(fields.content, 'status', 'content'),
   hook_success: (fields) => fields.content,
   hook_additional_context: (fields) => [fields.hookName, fields.content],
-  hook_system_message: () => [],
-  hook_cancelled: () => [],
-  hook_non_blocking_error: () => [],
-  command_permissions: () => [],
   queued_command: (fields) => asText(fields.prompt) ?? pick(fields.prompt, 'text'),
   nested_memory: (fields) => [fields.path, asObject(fields.content).content],
   file: (fields) => [fields.filename, numbered(asText(asObject(asObject(fields.content).file).content))],
@@ -49,11 +47,13 @@ function readableFields(value: unknown, depth = 0): unknown {
 /** Only the text: images among the rendered blocks are measured as blocks of their own. */
 export function measureAttachment({ type, rendered, fields }: AttachmentEvent): Measure {
   if (rendered) return { text: scan(textOf(rendered)), style: 'reminder', marks: { rendered: 1 } };
+  if (SILENT_TYPES.test(type)) return {};
   const sent = (Object.hasOwn(SENT_FIELDS, type) && SENT_FIELDS[type]) || readableFields;
   const text = leavesOf(sent(fields)).join('\n');
   const isHeard = type === 'hook_success' && text && HEARD_HOOKS.includes(asText(fields.hookEvent) ?? '');
   const variant = isHeard ? 'heard' : asText(fields.reminderType);
-  const name = `attachment.${type}${variant ? `.${variant}` : ''}`;
+  // The two lists of work share their wording, and the corpus shows only one.
+  const name = `attachment.${type.replace('todo_', 'task_')}${variant ? `.${variant}` : ''}`;
   return { text: scan(text), style: name, marks: { [name]: 1 } };
 }
 

@@ -28,6 +28,9 @@ const IS_SCRIPT = FAMILIES.map((family) => SCRIPTS.includes(family));
 /** The upper bound's margin, as a share of each factor's tokens. */
 const DOUBT = { text: 0.12, media: 0.05, roughMedia: 0.5, unseenScript: 0.5, seenScript: 0.1 };
 
+/** An attachment of a type that the fit never met still has a reminder's tags and a sentence around its text. */
+const unseenMark = (name: string): number => (name.startsWith('attachment.') ? 30 : 0);
+
 const byFamily = new Float64Array(FAMILIES.length);
 
 /** Some content on one tokenizer: its tokens by the fitted weights, and the factors by which a conversation corrects them. */
@@ -45,7 +48,7 @@ export class Sum {
     const weights = this.weights[this.tokenizer];
     if (text) this.addText(text, style);
     for (const [name, count] of Object.entries(marks ?? {})) {
-      this.count(`mark:${name}`, count, weights.marks.get(name) ?? 0);
+      this.count(`mark:${name}`, count, weights.marks.get(name) ?? unseenMark(name));
     }
     if (media) this.count(rough ? 'roughMedia' : 'media', media[this.tokenizer], 1);
     return this;

@@ -95,6 +95,8 @@ const unrendered = (type, fields) =>
 
 test("an older client's attachments count by their type", () => {
   expect(unrendered('task_reminder', { content: [] })).toSatisfy((tokens: number) => tokens >= 100 && tokens <= 150);
+  expect(unrendered('todo_reminder', { content: [] })).toBe(unrendered('task_reminder', { content: [] }));
+  expect(unrendered('hook_system_message', { content: prose(50) })).toBe(0);
   expect(unrendered('hook_success', { hookEvent: 'PostToolUse', content: prose(50), stdout: prose(50) })).toBe(0);
   expect(sizeOf(answered().attachment('hook_success', undefined, { hookEvent: 'Stop', content: 'ok' }))).toEqual(EXACT);
   const said = { hookEvent: 'UserPromptSubmit', content: prose(50), stdout: prose(50) };
