@@ -1,3 +1,4 @@
+import axe from 'axe-core';
 import type { Frame, Locator } from 'playwright-core';
 import { until } from '../../support/wait';
 import type { Workbench } from './workbench';
@@ -44,6 +45,11 @@ export class Dashboard {
     return this.frame.getByRole('button', { name, exact: true });
   }
 
+  async enter(label: string, value: string) {
+    await this.frame.getByLabel(label).fill(value);
+    await this.frame.getByLabel(label).press('Enter');
+  }
+
   stat(label: string) {
     return this.frame.locator(`[data-stat="${label}"] .stat-value`).innerText();
   }
@@ -58,6 +64,24 @@ export class Dashboard {
       const [headings, ...rows] = [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent));
       return rows.map((cells) => Object.fromEntries(cells.map((cell, index) => [headings[index], cell])));
     });
+  }
+
+  /** How many messages the host sends in this time. */
+  messagesWithin(milliseconds: number) {
+    return this.frame.evaluate(`new Promise((resolve) => {
+      let count = 0;
+      addEventListener('message', () => count++);
+      setTimeout(() => resolve(count), ${milliseconds});
+    })`);
+  }
+
+  /** Every finding of axe-core, serious or not. */
+  async axe() {
+    await this.frame.evaluate(`if (!window.axe) { ${axe.source} }`);
+    const { violations } = (await this.frame.evaluate('axe.run(document)')) as axe.AxeResults;
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`),
+    );
   }
 
   /** How many pixels of the page lie beyond its right edge. */
