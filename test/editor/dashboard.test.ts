@@ -210,7 +210,10 @@ test('History equals the report by every grouping, and exports it', async () => 
     const path = join(scratch.root, `export.${format}`);
     await dashboard.button(`Export ${format.toUpperCase()}`).click();
     await editor.quickPick.items();
-    await editor.quickPick.enter(path);
+    // The dialog ignores Enter until it has listed the folder.
+    await editor.quickPick.type(path);
+    await editor.quickPick.locator.getByText('Demo billing').waitFor();
+    await editor.page.keyboard.press('Enter');
     const expected = cli('report', '--by', 'session', `--${format}`).stdout;
     await expect.poll(() => existsSync(path) && readFileSync(path, 'utf8')).toBe(expected);
   }
