@@ -62,7 +62,8 @@ test('the dashboard starts empty, keeps transcript text as text, and never price
     ).toEqual([]);
     expect(await frame.locator('#dashboard :is(img, a, script)').count(), view).toBe(0);
     if (view === 'explain') expect(await page.textContent()).not.toContain('onerror');
-    else expect(await page.textContent(), view).not.toMatch(/\$\d/);
+    // The price list can still quote a switch to a model whose price is known.
+    else if (view !== 'now') expect(await page.textContent(), view).not.toMatch(/\$\d/);
     expect(await dashboard.axe(), view).toEqual([]);
   }
 
@@ -83,10 +84,10 @@ test('the dashboard starts empty, keeps transcript text as text, and never price
   // A costly miss, whose Details button leads to the table of misses.
   await editor.notifications.clear();
   Object.assign(transcript, { model: 'claude-opus-5-6', now: Date.now() });
-  transcript.turn(90_000).wait(1).prompt('More').reply('Done.', { write: 400_000, output: 10 }).save();
+  transcript.turn(150_000).wait(1).prompt('More').reply('Done.', { write: 151_000, output: 10 }).save();
   await editor.notifications.click('Details');
   await dashboard.settled('cost');
-  expect((await dashboard.rows('Cache misses'))[0]['Tokens rewritten']).toBe('89,990');
+  expect((await dashboard.rows('Cache misses'))[0]['Tokens rewritten']).toBe('149,990');
   expect(await frame.locator('[data-total]').innerText()).toMatch(
     /^\$[\d.]+\+ · 8 of 10 requests have no known price$/,
   );

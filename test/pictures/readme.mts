@@ -7,7 +7,7 @@ import { launchEditor } from '../editor/support/launch';
 import { ROOT } from '../support/build';
 import { createScratch, writeWithFolders } from '../support/scratch';
 
-const VIEWPORT = { width: 1160, height: 850 };
+const VIEWPORT = { width: 1160, height: 856 };
 const MARGIN = 16;
 // Closer to what desktops show than a server's default font. Without Inter installed, the default stays.
 const FONTS = `<fontconfig>
@@ -35,7 +35,7 @@ try {
   const { page, status } = editor;
   await editor.runCommand('notifications.toggleDoNotDisturbMode');
   await page.keyboard.press('Control+B');
-  await page.addStyleTag({ content: '[id="status.workbench.keyboardLayout"] { display: none !important }' });
+  await page.addStyleTag({ content: '.letterpress, [id="status.workbench.keyboardLayout"] { display: none !important }' });
 
   const { x, y } = await (await status.hover()).boundingBox();
   const [left, top] = [x - MARGIN, y - MARGIN];
