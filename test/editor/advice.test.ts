@@ -18,10 +18,10 @@ const switchTo = (name) => (records) => records.command('model', `Set model to $
 const miss = (tokens) => (records) => records.prompt('Back').reply('Hello.', { write: tokens });
 
 /** A headless browser's page always has the focus, so the editor is told otherwise. */
-const setFocus = ({ page }, focused) =>
-  page.evaluate(
-    `document.hasFocus = () => ${focused}; window.dispatchEvent(new Event('${focused ? 'focus' : 'blur'}'))`,
-  );
+async function setFocus({ page }, focused) {
+  await page.evaluate(`document.hasFocus = () => ${focused}; document.dispatchEvent(new Event('visibilitychange'))`);
+  if (focused) await page.keyboard.press('Shift');
+}
 
 async function expectSilence(...windows) {
   await sleep(SILENCE_MS);
@@ -112,11 +112,11 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
   await notifications.clear();
 
   // Away from the window while the cache expires, and then back.
-  editor.setSettings({ 'contextGauge.mutedWarnings': ['expiring'] });
   await setFocus(editor, false);
-  writeConversation(scratch, 'away', 170_000, { ttl: '5m', agoSeconds: 290 }).announce(process.pid);
-  await status.waitFor(/170k.*cold/);
+  writeConversation(scratch, 'away', 170_000, { ttl: '5m', agoSeconds: 285 }).announce(process.pid);
+  await notifications.waitFor('The cache of 170k tokens expires');
   await notifications.clear();
+  await status.waitFor(/170k.*cold/);
   await expectSilence(editor);
   await setFocus(editor, true);
   await notifications.waitFor('The cache is cold: the next send costs $0.85');
@@ -135,7 +135,7 @@ test('it is quiet at start-up, in a second window, after a reload, and when told
   await expectSilence(editor);
 
   const second = await editor.openWindow();
-  await second.status.waitFor('190k');
+  await second.status.waitFor('cold');
   conversation.append(switchTo('Fable 5.2'));
   const shown = async () => (await Promise.all([editor, second].map((window) => window.notifications.list()))).flat();
   await expect.poll(shown).toHaveLength(1);

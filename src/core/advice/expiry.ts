@@ -36,7 +36,7 @@ export function expiringAdvice(scene: Scene): AdviceOf<'expiring'> | undefined {
   const baseRewrite = minus(quote(state, { kind: 'clear' }, afterExpiry).usd, scene.price({ kind: 'clear' }).usd);
   const compactNow = scene.price({ kind: 'compact' }).usd;
   const compactUsd = compactNow === null ? null : compactNow + (baseRewrite ?? 0);
-  const weight = scene.weigh(minus(coldUsd, compactUsd), now >= times.dueAt ? times.dueAt : undefined);
+  const weight = scene.weigh(minus(coldUsd, compactUsd), now >= times.dueAt ? now : undefined);
   if (!weight.warning) return undefined;
   return {
     kind: 'expiring',

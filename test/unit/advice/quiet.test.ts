@@ -41,6 +41,10 @@ test('nothing is said at start-up about an earlier switch, paste, miss or expiry
   expect(atStartUp(new Transcript().prompt('Hi').reply('Uncached.', { input: 570_000 }), 3000)).toBeUndefined();
 });
 
+test('an expiry that is still to come is told at start-up', () => {
+  expect(listener({ watchingSince: START + 55 * MINUTE })(sized(190_000), { minutes: 55 })).toBe('expiring');
+});
+
 test('a miss is reported unless the user was warned of it', () => {
   expect(listener()(missed(sized(190_000)))).toBe('miss');
   const hear = listener();
