@@ -1,8 +1,8 @@
 import { isAtLeast } from '../cost/limits';
 import { oneLine, type Translate } from '../text';
 
-/** The oldest Claude Code that the guard's real-client tests pass on. */
-export const MIN_CLIENT = '2.1.358';
+/** The oldest Claude Code that the guard is known to work in. 2.1.300 lacks events that it needs. */
+export const MIN_CLIENT = '2.1.340';
 
 export const isOlder = (version: string, than: string): boolean =>
   !isAtLeast(

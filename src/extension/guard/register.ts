@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { currentLimits, describeLimit, describeLimitsBriefly, isNearlyUsed } from '../../core/guard/plan';
+import { describeTooOld, isOlder, MIN_CLIENT } from '../../core/guard/versions';
+import { inspectGuard } from '../../sessions/guard/inspect';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
 import { INSTALL_GUARD, isGuarded } from './api';
@@ -11,13 +13,18 @@ const FIRST_UPDATE_MS = 500;
 /** The time left to a reset is shown in minutes. */
 const REDRAW_MS = 60_000;
 
+/** A client that is too old cannot load the guard, so it cannot say so itself. */
+function describeState({ followed, configFolder }: App['gauge']): string {
+  if (isGuarded(followed)) return t('The guard is on: Claude Code asks before a costly prompt or switch.');
+  const version = followed?.running && followed.snapshot.main.setup?.version;
+  const isTooOld = version && isOlder(version, MIN_CLIENT) && inspectGuard(configFolder).presence === 'installed';
+  return isTooOld ? describeTooOld(version, t) : '';
+}
+
 function showGuard({ gauge, statusItem }: App): void {
   const now = Date.now();
   const limits = currentLimits(gauge.followed?.guard.planLimits ?? [], now);
-  const lines = [
-    limits.map((limit) => describeLimit(limit, now, t)).join(' '),
-    isGuarded(gauge.followed) ? t('The guard is on: Claude Code asks before a costly prompt or switch.') : '',
-  ].filter(Boolean);
+  const lines = [limits.map((limit) => describeLimit(limit, now, t)).join(' '), describeState(gauge)].filter(Boolean);
   const extra = { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines };
   statusItem.setExtra('guard', lines.length ? extra : undefined);
 }
