@@ -6,6 +6,8 @@ export const NEWLINE = 0x0a;
 /** Small enough to still be in the processor's cache when it is searched. */
 const CHUNK_BYTES = 2 ** 18;
 const SHORTEST_READ = 2 ** 13;
+/** Lines with a screenshot fit, so that they need no new memory. Pages that stay untouched cost nothing. */
+const USUAL_LINE_BYTES = 2 ** 23;
 
 let usual: Buffer | undefined;
 
@@ -25,7 +27,7 @@ export function readRuns(
   { start, end, size }: Range,
   onRun: (bytes: Buffer, from: number, to: number, base: number) => void,
 ): void {
-  usual ??= Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  usual ??= Buffer.allocUnsafeSlow(USUAL_LINE_BYTES);
   let bytes = usual;
   // The byte before the range tells whether its first line is whole.
   let base = Math.max(0, start - 1);

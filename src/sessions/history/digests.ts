@@ -1,13 +1,14 @@
 import type { Digest } from '../../core/history/digest';
-import { bytesOf, type RunOptions, runJobs } from './pool';
+import { bytesOf, runJobs } from './pool';
 import { type Project, Refresh } from './refresh';
 import { defaultIndexFolder, IndexStore } from './store';
 
-export interface ScanOptions extends RunOptions {
+export interface ScanOptions {
   /** Where the index is kept, or `false` for none. By default, in the user's cache folder. */
   indexFolder?: string | false;
   /** In bytes, of those that the index does not cover. */
   onProgress?: (done: number, total: number) => void;
+  signal?: AbortSignal;
 }
 
 export const storeFor = ({ indexFolder = defaultIndexFolder() }: ScanOptions): IndexStore | undefined =>
@@ -30,7 +31,7 @@ export async function digestsOf(projects: Project[], options: ScanOptions): Prom
     onProgress?.(done, total);
   };
   try {
-    await runJobs(jobs, onDone, options);
+    await runJobs(jobs, onDone, signal);
   } finally {
     // A cancelled scan keeps the files that it finished.
     for (const refresh of refreshes) refresh.save();

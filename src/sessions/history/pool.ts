@@ -15,22 +15,15 @@ export interface SharedJobs {
   next: Int32Array;
 }
 
-export interface RunOptions {
-  signal?: AbortSignal;
-  /** Called when a scan proves large enough for threads. */
-  beforeThreads?: () => unknown;
-}
-
 export type WorkerResult = [index: number, digest: Digest];
 
 export const bytesOf = (jobs: ScanJob[]): number => jobs.reduce((sum, { start, end }) => sum + end - start, 0);
 
 const pause = (): Promise<void> => new Promise((resume) => setImmediate(resume));
 
-async function startWorkers(shared: SharedJobs, beforeThreads?: () => unknown): Promise<Worker[]> {
+async function startWorkers(shared: SharedJobs): Promise<Worker[]> {
   const wanted = Math.min(MAX_THREADS, Math.floor(bytesOf(shared.jobs) / BYTES_PER_THREAD));
   if (wanted < 2) return [];
-  await beforeThreads?.();
   const { Worker } = await import('node:worker_threads');
   const length = Math.min(wanted, availableParallelism()) - 1;
   return Array.from({ length }, () => new Worker(join(__dirname, 'scan-worker.js'), { workerData: shared }));
@@ -40,11 +33,11 @@ async function startWorkers(shared: SharedJobs, beforeThreads?: () => unknown): 
 export async function runJobs(
   jobs: ScanJob[],
   onDone: (index: number, result: Digest | Error) => void,
-  { signal, beforeThreads }: RunOptions,
+  signal?: AbortSignal,
 ): Promise<void> {
   const open = new Set(jobs.keys());
   const next = new Int32Array(new SharedArrayBuffer(4));
-  const workers = await startWorkers({ jobs, next }, beforeThreads);
+  const workers = await startWorkers({ jobs, next });
   const finish = (index: number, result: Digest | Error) =>
     open.delete(index) && !signal?.aborted && onDone(index, result);
   for (const worker of workers) {
