@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { guardFolder } from '../../src/sessions/guard/folder';
 import { install, LONG_TEXT, OPUS, pick, scriptLarge, standInPlan } from '../client/guard/support';
+import { connect } from './support/browser';
 import { test } from './support/fixtures';
+import { startServer, uninstallExtension } from './support/server';
 
 const savedSettings = (scratch) =>
   JSON.parse(readFileSync(join(guardFolder(scratch.config), 'data/settings.json'), 'utf8'));
@@ -14,7 +16,7 @@ test('the guard is installed, shows live facts, holds a paste, and is removed', 
   openEditor,
 }) => {
   const editor = await openEditor({
-    settings: { 'contextGauge.warnAboveUsd': 0.75 },
+    settings: { 'contextGauge.warnAboveUsd': 0.75, 'contextGauge.guardWaitSeconds': 600 },
     workspaceSettings: { 'contextGauge.warnAboveUsd': 99, 'contextGauge.models': { 'claude-opus-5': { input: 0 } } },
   });
   await editor.status.waitFor('no session');
@@ -22,7 +24,7 @@ test('the guard is installed, shows live facts, holds a paste, and is removed', 
 
   await editor.runCommand('Context Gauge: Install the Guard');
   await editor.notifications.waitFor('The guard is installed.');
-  expect(savedSettings(scratch)).toMatchObject({ thresholdUsd: 0.75, models: {}, language: 'en' });
+  expect(savedSettings(scratch)).toMatchObject({ thresholdUsd: 0.75, waitSeconds: 600, models: {}, language: 'en' });
   editor.setSettings({ 'contextGauge.models': undefined });
   await editor.notifications.clear();
 
@@ -82,4 +84,26 @@ test('a click on Compact compacts the real client, and the gauge drops', async (
   await editor.screenshot('guard-compacted');
   expect(api.requests('compaction').length).toBe(1);
   expect(await terminal.screen()).toMatch(/Compacted[\s\S]*❯ A draft/);
+});
+
+test('uninstalling the extension removes the guard, also from a config folder of its settings', async ({
+  scratch,
+  openEditor,
+}) => {
+  const config = scratch.folder('other-config');
+  const editor = await openEditor({ workspaceSettings: { 'contextGauge.configFolder': config } });
+  await editor.runCommand('Context Gauge: Install the Guard');
+  await editor.notifications.waitFor('The guard is installed.');
+  expect(existsSync(guardFolder(config))).toBe(true);
+  await editor.close();
+
+  uninstallExtension(editor.profile);
+  // The editor deletes an uninstalled extension, and runs its script, when its next window opens.
+  const { server, context, close } = await connect(startServer(editor.profile), scratch.env, {});
+  try {
+    await (await context.newPage()).goto(server.url);
+    await expect.poll(() => existsSync(guardFolder(config))).toBe(false);
+  } finally {
+    await close();
+  }
 });

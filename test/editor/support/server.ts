@@ -38,6 +38,11 @@ export function installExtension(profile: Profile, vsix: string) {
   execFileSync(node, [...args, '--force', '--install-extension', vsix], { env });
 }
 
+export function uninstallExtension(profile: Profile) {
+  const { node, args, env } = command(profile);
+  execFileSync(node, [...args, '--uninstall-extension', 'context-gauge.context-gauge'], { env });
+}
+
 /** Starts the browser build of VS Code on a loopback port. Whoever gets in has a shell, hence the password. */
 export async function startServer(profile: Profile, extraArgs: string[] = [], runUnder: string[] = []) {
   const { node, args, env } = command(profile);
