@@ -7,7 +7,7 @@ import { configFolderOf } from '../sessions/config-folder';
 import type { Engine, EngineHost, EngineSetup } from '../sessions/engine';
 import type { Absence, Followed, FollowerView } from '../sessions/follower';
 import type { RunningClient } from '../sessions/running';
-import { startWorker, type WorkerLink } from '../sessions/worker-link';
+import { LEAN_LIMITS, startWorker, type WorkerLink } from '../sessions/worker-link';
 import type { Settings } from './settings';
 import { Terminals } from './terminals';
 
@@ -82,7 +82,7 @@ export class Gauge implements vscode.Disposable {
   private startEngine(): WorkerLink<Engine> {
     const host: EngineHost = { show: (view) => this.show(view), logError: (message) => this.log.error(message) };
     this.sent = { setup: '', focus: '' };
-    return startWorker<Engine>(this.context.asAbsolutePath('dist/engine.js'), host, (error) => {
+    const onCrash = (error: Error) => {
       this.log.error('The reader stopped and will be started again.', error);
       this.show({ absence: { why: 'unreadable', path: this.followed?.path ?? this.configFolder, code: error.name } });
       this.restart = setTimeout(
@@ -92,7 +92,8 @@ export class Gauge implements vscode.Disposable {
         },
         FIRST_RESTART_MS * 2 ** this.crashes++,
       );
-    });
+    };
+    return startWorker<Engine>(this.context.asAbsolutePath('dist/engine.js'), host, onCrash, LEAN_LIMITS);
   }
 
   /** Tells the engine whatever has changed. A new setup makes it read everything again; a new focus does not. */

@@ -1,8 +1,10 @@
-import { type MessagePort, parentPort, Worker } from 'node:worker_threads';
+import { type MessagePort, parentPort, type ResourceLimits, Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 
 /** Parsing makes short-lived garbage, and V8 would let each thread's nursery grow to 48 MB. */
-const resourceLimits = { maxYoungGenerationSizeMb: 8 };
+const USUAL_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 8 };
+/** For a worker that lives as long as the window. Under a low ceiling V8 collects at 1.5 times the live heap, not 4. */
+export const LEAN_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 768 };
 
 export interface WorkerLink<Remote extends object> {
   remote: BirpcReturn<Remote>;
@@ -23,6 +25,7 @@ export function startWorker<Remote extends object>(
   path: string,
   local: object,
   onCrash: (error: Error) => void,
+  resourceLimits = USUAL_LIMITS,
 ): WorkerLink<Remote> {
   const worker = new Worker(path, { resourceLimits });
   const remote = connect<Remote>(worker, local);

@@ -4,7 +4,7 @@ import { type Item, NO_IMAGES, type Request, type Step } from './history';
 import { imagesAfter } from './images';
 
 /** How far back a rewind is followed. The client itself rewinds no further than the last compaction. */
-const REMEMBERED_RECORDS = 10_000;
+const REMEMBERED_RECORDS = 5000;
 const MOST_ATTACHED = 50;
 
 /** The context as it stood just after one record. */
