@@ -74,7 +74,8 @@ export function decide(standing: Advice[], told: Told[], listener: Listener): De
     .filter(({ dueAt }) => dueAt !== undefined && dueAt >= watchingSince)
     .filter(({ kind }) => !muted.includes(kind) && !(guarded && GUARD_ASKS.includes(kind)))
     .filter((advice) => isNews(advice, [...told, ...marks], listener));
-  // What is due at the same moment stays in the status bar, and does not follow as a second notification.
-  const spoken = notify ? [notify, ...others] : [];
+  // Other advice to compact that is due now stays in the status bar, and does not follow as a second notification.
+  const saysCompact = ({ kind }: Advice) => OFFERS_COMPACT.includes(kind);
+  const spoken = notify ? [notify, ...(saysCompact(notify) ? others.filter(saysCompact) : [])] : [];
   return { notify, record: [...marks, ...spoken.map(({ kind, facts, tokens }) => ({ kind, facts, tokens, at: now }))] };
 }

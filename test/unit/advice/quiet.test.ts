@@ -31,6 +31,12 @@ test('what is due together makes one notification', () => {
   expect([hear(transcript), hear(transcript)]).toEqual(['switch', undefined]);
 });
 
+test('a miss is not lost behind advice to compact', () => {
+  const hear = listener();
+  const transcript = sized(570_000).wait(7200).prompt('Back').reply('Hello.', { write: 570_100 });
+  expect([hear(transcript), hear(transcript), hear(transcript)]).toEqual(['payback', 'miss', undefined]);
+});
+
 test('nothing is said at start-up about an earlier switch, paste, miss or expiry', () => {
   const atStartUp = (transcript, minutes, more = {}) =>
     listener({ watchingSince: transcript.now + minutes * MINUTE })(transcript, { minutes, ...more });
