@@ -43,10 +43,6 @@ terminalTest(
       await expect.poll(keys, SOON).toHaveProperty('keys');
       await terminal.waitFor('for shortcuts');
     }
-
-    const bindings = [{ context: 'Chat', bindings: { 'ctrl+s': 'chat:submit' } }];
-    writeWithFolders(join(scratch.config, 'keybindings.json'), JSON.stringify({ bindings }));
-    expect(await keys()).toEqual({ obstacle: 'unknown' });
   },
 );
 
@@ -61,9 +57,21 @@ terminalTest(
     await until('normal mode', () => !terminal.screen().includes('INSERT'));
 
     terminal.type((await keys()).keys);
-    await terminal.waitFor(/─\s*\n❯\s\/compact\s*\n─/);
-    terminal.press('Enter');
-    await terminal.waitFor(/─\s*\n❯\smy draft\s*\n─/);
+    const screen = await terminal.waitFor(/❯\smy.*\/compact/);
+    expect(screen.replace('/compact', '')).toContain('my draft');
     expect(api.requests()).toEqual([]);
   },
 );
+
+terminalTest('a stashed draft survives the command', async ({ claude, scratch }) => {
+  const { terminal, keys } = await start(claude, scratch, {});
+  terminal.type('for later');
+  await terminal.waitFor('for later');
+  terminal.press('C-s');
+  await until('the stash', () => !terminal.screen().includes('for later'));
+
+  terminal.type((await keys()).keys);
+  await terminal.waitFor(/─\s*\n❯\s\/compact\s*\n─/);
+  terminal.press('Enter');
+  await terminal.waitFor(/─\s*\n❯\sfor later\s*\n─/);
+});

@@ -38,14 +38,14 @@ test('a model switch and a pasted image are warned of before the next request', 
   expect(api.requests()).toHaveLength(2);
   expect(switched.buttons).toEqual(['Switch Back', 'Compact First', 'Snooze', 'Turn Off']);
   expect(await notifications.list()).toHaveLength(1);
-  await terminal.type('half a thought');
   await editor.screenshot('advice/switch');
 
   await notifications.click('Switch Back');
   await expect.poll(() => promptOf(terminal)).toBe('/model claude-opus-5-6');
   await terminal.press('Enter');
   await status.waitFor('warm');
-  await expect.poll(() => promptOf(terminal)).toBe('half a thought');
+  await expect.poll(() => promptOf(terminal)).toBe('');
+  await terminal.type('half a thought');
 
   await terminal.paste(scratch.write('screen.png', await editor.page.screenshot()));
   await notifications.waitFor(/^The pasted image adds [\d.]+k tokens.*3 in 25 pastes.*570k tokens: \$4\.5\d/);
@@ -54,6 +54,12 @@ test('a model switch and a pasted image are warned of before the next request', 
   await editor.screenshot('advice/paste');
 
   await notifications.click('Compact First');
+  await notifications.waitFor('holds your draft, which Ctrl+S sets aside. /compact was copied');
+  expect(await promptOf(terminal)).toMatch(/^half a thought ?\[Image #1\]$/);
+  await notifications.clear();
+  await terminal.press('Control+S');
+  await expect.poll(() => promptOf(terminal)).toBe('');
+  await terminal.paste(await editor.readClipboard());
   await expect.poll(() => promptOf(terminal)).toBe('/compact');
   expect(api.requests('compaction')).toHaveLength(0);
   await editor.screenshot('advice/compact-typed');

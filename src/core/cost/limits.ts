@@ -63,7 +63,11 @@ const compactPointOf = (window: number, percent = 100): number =>
   Math.max(0, Math.min(window - COMPACT_BUFFER, Math.floor(((window - SUMMARY_RESERVE) * percent) / 100)));
 
 /** The auto-compact point, from the strongest evidence that the conversation's own sizes do not contradict. */
-export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSettings, models: ModelTable): Limits {
+export function limitsOf(
+  { setup, limits: seen, cachedTokens }: ThreadState,
+  client: ClientSettings,
+  models: ModelTable,
+): Limits {
   const model = models.get(setup?.model ?? '');
   const names = (id: string) => models.get(id).key === model.key || models.get(id).key === model.key.split('-')[0];
   const provenLong =
@@ -88,7 +92,9 @@ export function limitsOf({ setup, limits: seen }: ThreadState, client: ClientSet
     ['clientDefault', hasDefault ? CLIENT_DEFAULT.window : undefined],
     ['modelWindow', window],
   ];
-  const holds = (source: LimitSource, size = 0) => size > 0 && !(INFERRED.includes(source) && seen.peak > size);
+  // After a model switch, only the cached part shows how far the conversation has been let grow.
+  const reached = Math.max(seen.peak, cachedTokens);
+  const holds = (source: LimitSource, size = 0) => size > 0 && !(INFERRED.includes(source) && reached > size);
   const [source = 'unknown', size] = candidates.find((candidate) => holds(...candidate)) ?? [];
   if (!size) return { window: window ?? null, compactWindow: null, compactAt: null, source };
 

@@ -9,7 +9,7 @@ const { t } = vscode.l10n;
 const OFFICIAL_EXTENSION = 'anthropic.claude-code';
 const HINT_MS = 10_000;
 
-type Reason = Obstacle | 'elsewhere' | 'pending';
+type Reason = Obstacle | 'elsewhere' | 'pending' | 'drafted';
 
 /** For each terminal, the conversation's last event when a command was put into it. */
 const typedAfter = new WeakMap<vscode.Terminal, string>();
@@ -22,6 +22,7 @@ function describeReason(reason: Reason): string {
     asking: t('Claude Code is waiting for an answer.'),
     covered: t('Claude Code is not in front in its terminal.'),
     pending: t("An earlier command may still be in Claude Code's prompt."),
+    drafted: t("Claude Code's prompt holds your draft, which Ctrl+S sets aside."),
     unknown: t('It is not known whether Claude Code can take a command now.'),
   };
   return reasons[reason];
@@ -35,15 +36,11 @@ async function intoTerminal(gauge: Gauge, followed: Followed, command: string): 
   const result = await keysFor(command, { configFolder: gauge.configFolder, sessionId, pid: running.pid, shellPid });
   if ('obstacle' in result) return result.obstacle;
   terminal.show();
-  // Stashing the first command would push the user's own draft out of the stash.
   const moment = `${running.pid} ${sessionId} ${snapshot.main.lastEventAt}`;
   if (typedAfter.get(terminal) === moment) return 'pending';
   typedAfter.set(terminal, moment);
   terminal.sendText(result.keys, false);
-  vscode.window.setStatusBarMessage(
-    t('Check the prompt, and press Enter to run {0}. A draft comes back after it.', command),
-    HINT_MS,
-  );
+  vscode.window.setStatusBarMessage(t('Press Enter to run {0}, once it stands alone in the prompt.', command), HINT_MS);
   return undefined;
 }
 
@@ -66,9 +63,9 @@ async function intoPanel(gauge: Gauge, { running, sessionId }: Followed, command
 }
 
 /** Puts a command into the conversation's own prompt and leaves Enter to the user, or else copies it and says why. */
-export async function deliver(gauge: Gauge, followed: Followed, command: string): Promise<void> {
+export async function deliver(gauge: Gauge, followed: Followed, command: string, hasDraft: boolean): Promise<void> {
   const into = followed.running?.entrypoint === 'claude-vscode' ? intoPanel : intoTerminal;
-  const reason = await into(gauge, followed, command);
+  const reason = hasDraft ? 'drafted' : await into(gauge, followed, command);
   if (!reason) return;
   await vscode.env.clipboard.writeText(command);
   void showToast('info', `${describeReason(reason)} ${t('{0} was copied: paste it at an empty prompt.', command)}`);

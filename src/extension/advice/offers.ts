@@ -31,5 +31,11 @@ export async function takeOffer(
   if (!offer || !('command' in offer))
     return void showToast('info', t('That advice no longer applies. Nothing was done.'));
   if (offer.command === '/compact' && isGuarded(followed)) await compactWithGuard(app, followed.sessionId);
-  else await deliver(gauge, followed, offer.command);
+  else
+    await deliver(
+      gauge,
+      followed,
+      offer.command,
+      advisor.standing.some((advice) => advice.kind === 'paste'),
+    );
 }

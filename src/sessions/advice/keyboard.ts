@@ -1,13 +1,10 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { readJsonFile } from '../json-file';
 import { type RunningClient, readRunningClient } from '../running';
 
 /** Why keys must not be sent to a client. */
 export type Obstacle = 'gone' | 'busy' | 'asking' | 'covered' | 'unknown';
 
-const STASH = '\x13';
 const bracketed = (text: string): string => `\x1b[200~${text}\x1b[201~`;
 /** The client hands an editor a file in its own temporary folder. */
 const CLIENT_FILE = /\/claude(?:-host)?-\d+\/\S+\.(?:md|txt)\b/;
@@ -35,9 +32,9 @@ async function terminalObstacle(pid: number, shellPid: number): Promise<Obstacle
 }
 
 /**
- * The keys that put `command` alone into a client's prompt without sending it, as things stand at this moment.
- * Ctrl+S stashes a draft, images included, which the client restores after the command. A bracketed paste is text
- * in every mode, where typed letters could be shortcuts.
+ * The keys that put `command` into a client's prompt without sending it, as things stand at this moment. A bracketed
+ * paste is text in every mode, where typed letters could be shortcuts. A draft is left in place: each key that would
+ * clear it can lose text, as Ctrl+S does by overwriting the client's one stash.
  */
 export async function keysFor(
   command: string,
@@ -46,11 +43,8 @@ export async function keysFor(
   const { configFolder, sessionId, pid, shellPid } = target;
   const covered = await terminalObstacle(pid, shellPid);
   const client = readRunningClient(configFolder, pid);
-  const isRebound = /ctrl\+s\b|control\+s\b/i.test(
-    JSON.stringify(readJsonFile(join(configFolder, 'keybindings.json'))),
-  );
-  const obstacle = statusObstacle(client, sessionId) ?? covered ?? (isRebound ? 'unknown' : undefined);
+  const obstacle = statusObstacle(client, sessionId) ?? covered;
   if (obstacle) return { obstacle };
-  // To a program that does not know the key, Ctrl+S freezes the terminal.
-  return { keys: client?.version ? STASH + bracketed(command) : command };
+  // A program that gives no version may not know bracketed pastes.
+  return { keys: client?.version ? bracketed(command) : command };
 }

@@ -21,6 +21,14 @@ test.each([
   ['an older client', at(1000), {}, 1e6, 967_000, 'modelWindow'],
   ['the current client', at(1000, current), {}, 1e6, 367_000, 'clientDefault'],
   ['a default that the size disproves', at(570_000, current), {}, 1e6, 967_000, 'modelWindow'],
+  [
+    'that size, after a switch',
+    at(570_000, current).command('model', 'Set model to `Sonnet 5.6`'),
+    {},
+    1e6,
+    967_000,
+    'modelWindow',
+  ],
   ['/context', at(1000, current).command('context', reported('1m')), {}, 1e6, 967_000, 'contextCommand'],
   [
     'a past compaction',
