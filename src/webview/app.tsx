@@ -1,5 +1,5 @@
 import type { FunctionComponent } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
 import type { View } from '../core/dashboard/views';
 import { t, useReceived, useSaved } from './host';
 import { Masthead } from './parts/masthead';
@@ -25,21 +25,32 @@ const COMPONENTS: Record<View, FunctionComponent> = {
   explain: ExplainView,
 };
 
+/** A view that cannot be drawn says so, and leaves the others working. */
+function Guarded({ view }: { view: View }) {
+  const [error] = useErrorBoundary();
+  const failure = useReceived('failed')?.reason;
+  const Current = COMPONENTS[view] ?? NowView;
+  return (
+    <>
+      {(error || failure) && <Empty title={t('This could not be shown')} text={failure ?? String(error)} />}
+      {/* Kept in place while it fails, since it is what asks the host to try again. */}
+      <div class="view" hidden={Boolean(failure)}>
+        {!error && <Current />}
+      </div>
+    </>
+  );
+}
+
 export function App() {
   const [view, setView] = useSaved<View>('view', 'now');
   const navigate = useReceived('navigate');
-  const failure = useReceived('failed')?.reason;
   useLayoutEffect(() => navigate && setView(navigate.view === 'misses' ? 'cost' : navigate.view), [navigate]);
-  const Current = COMPONENTS[view] ?? NowView;
   return (
     <>
       <Masthead />
       <Tabs view={view} onChange={setView} />
       <div id="view" role="tabpanel" aria-labelledby={`tab-${view}`} data-view={view}>
-        {failure && <Empty title={t('This could not be read')} text={failure} />}
-        <div class="view" hidden={Boolean(failure)}>
-          <Current />
-        </div>
+        <Guarded key={view} view={view} />
       </div>
     </>
   );

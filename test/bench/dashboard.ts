@@ -26,7 +26,16 @@ const WATCH_PAINTS = `{
       requestAnimationFrame(() => setTimeout(() => (painted[selector] = performance.now())));
     }
   };
-  if (location.pathname.includes('fake')) new MutationObserver(look).observe(document, { childList: true, subtree: true });
+  // The editor replaces a webview's first document, and gives the last one this function.
+  let acquire;
+  Object.defineProperty(window, 'acquireVsCodeApi', {
+    get: () => acquire,
+    set(value) {
+      acquire = value;
+      painted.start = performance.now();
+      new MutationObserver(look).observe(document, { childList: true, subtree: true });
+    },
+  });
   addEventListener('pointerup', () => (window.clickedAt = performance.timeOrigin + performance.now()), true);
 }`;
 
@@ -70,10 +79,11 @@ async function measure(requests: number) {
       // Looking for the page would compete with it.
       await sleep(1500);
       dashboard = await Dashboard.find(editor, 'editor');
-      await dashboard.frame.waitForFunction(() => painted.canvas, undefined, { polling: 250 });
+      await until('the chart', () => sleep(250).then(() => dashboard.frame.evaluate('painted.canvas')));
       const [times, origin] = await dashboard.frame.evaluate('[painted, performance.timeOrigin]');
       const wait = origin - (await editor.page.evaluate('clickedAt'));
-      if (round) opens.push({ paint: times['.reading'], click: wait + times['.reading'], chart: wait + times.canvas });
+      const [start, gauge, chart] = ['start', '.reading', 'canvas'].map((moment) => wait + times[moment]);
+      if (round) opens.push({ start, paint: gauge - start, click: gauge, chart });
     }
 
     const updates = {};
@@ -88,8 +98,8 @@ async function measure(requests: number) {
       }
       updates[view] = median(times);
     }
-    const [paint, click, chart] = ['paint', 'click', 'chart'].map((key) => median(opens.map((open) => open[key])));
-    return { paint, click, chart, ...updates };
+    const medians = Object.keys(opens[0]).map((key) => [key, median(opens.map((open) => open[key]))]);
+    return { ...Object.fromEntries(medians), ...updates };
   } finally {
     await editor.close();
     scratch.dispose();
@@ -109,6 +119,7 @@ export async function run(): Promise<BenchRow[]> {
   });
   const bytes = ['webview.js', 'webview.css'].reduce((sum, name) => sum + statSync(join(ROOT, 'dist', name)).size, 0);
   return [
+    row('from the click until the editor starts the page', 'start'),
     row("from the page's start to the gauge painted", 'paint', TARGETS.paintMs),
     row('from the click to the gauge painted', 'click'),
     row('from the click to the chart painted', 'chart'),

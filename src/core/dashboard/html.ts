@@ -3,8 +3,7 @@ import type { PageOptions } from './host-messages';
 export interface PageParts extends PageOptions {
   place: 'editor' | 'sidebar';
   language: string;
-  /** The origin that the editor serves the two files from, in the policy's syntax. */
-  source: string;
+  /** The bundles' own text. Inline, they need no fetch, which on a remote machine delays the first paint. */
   script: string;
   style: string;
   nonce: string;
@@ -13,10 +12,10 @@ export interface PageParts extends PageOptions {
 const attribute = (text: string): string => text.replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** The policy allows the page's one script and its style sheet, and makes it an error to turn a string into markup. */
-export function pageHtml({ place, language, bundle, source, script, style, nonce }: PageParts): string {
+export function pageHtml({ place, language, bundle, script, style, nonce }: PageParts): string {
   const policy = [
     "default-src 'none'",
-    `style-src ${source}`,
+    `style-src 'nonce-${nonce}'`,
     `script-src 'nonce-${nonce}'`,
     "base-uri 'none'",
     "form-action 'none'",
@@ -30,12 +29,12 @@ export function pageHtml({ place, language, bundle, source, script, style, nonce
 <meta http-equiv="Content-Security-Policy" content="${attribute(policy.join('; '))}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Context Gauge</title>
-<link rel="stylesheet" href="${attribute(style)}">
+<style nonce="${nonce}">${style}</style>
 </head>
 <body data-place="${place}">
 <main id="dashboard"></main>
 <script id="options" type="application/json">${JSON.stringify(options).replaceAll('<', '\\u003c')}</script>
-<script nonce="${nonce}" src="${attribute(script)}"></script>
+<script nonce="${nonce}">${script}</script>
 </body>
 </html>`;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { HostMessage } from '../../core/dashboard/host-messages';
 import { pageHtml } from '../../core/dashboard/html';
@@ -7,8 +8,9 @@ import type { Destination } from '../../core/dashboard/views';
 import { takeOffer } from '../advice/offers';
 import type { App } from '../app';
 import { copy, notePercent, openFile, saveExport, warn } from './actions';
+import type { Wishes } from './now';
 import { besideOptions, type RecordDocuments } from './records';
-import { Supply, type Wishes } from './supply';
+import { Supply } from './supply';
 
 const { t } = vscode.l10n;
 
@@ -27,18 +29,16 @@ export class Page {
     private readonly records: RecordDocuments,
   ) {
     const { webview } = frame;
-    const folder = vscode.Uri.joinPath(app.context.extensionUri, 'dist');
-    const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
+    const read = (name: string) => readFileSync(app.context.asAbsolutePath(`dist/${name}`), 'utf8');
     this.webview = webview;
     this.isInEditor = 'viewColumn' in frame;
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
     webview.html = pageHtml({
       place: this.isInEditor ? 'editor' : 'sidebar',
       language: vscode.env.language,
       bundle: vscode.l10n.bundle,
-      source: webview.cspSource,
-      script: address('webview.js'),
-      style: address('webview.css'),
+      script: read('webview.js'),
+      style: read('webview.css'),
       nonce: randomUUID(),
     });
     const onVisibility = () => this.supplyWhileVisible();
@@ -50,6 +50,8 @@ export class Page {
         subscriptions.dispose();
       }),
     );
+    // The editor holds messages until the page has loaded, and meanwhile the worker reads.
+    this.supplyWhileVisible();
   }
 
   /** Leaves a past conversation, if one is on show. */
@@ -66,7 +68,7 @@ export class Page {
 
   private supplyWhileVisible(): void {
     if (!this.frame.visible) this.stop();
-    else if (this.isReady) this.supply ??= new Supply(this.app, this.wishes, (message) => this.post(message));
+    else this.supply ??= new Supply(this.app, this.wishes, (message) => this.post(message));
   }
 
   private stop(): void {
@@ -90,7 +92,7 @@ export class Page {
 
   /** The page can load again, as when its tab moves to another window, and then it has nothing. */
   private start(): void {
-    this.stop();
+    if (this.isReady) this.stop();
     this.isReady = true;
     if (this.firstView) this.post({ type: 'navigate', view: this.firstView });
     this.firstView = undefined;

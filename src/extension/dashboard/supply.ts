@@ -1,29 +1,13 @@
-import * as vscode from 'vscode';
-import { describeAdvice, describeOffer } from '../../core/advice/describe';
-import type { HostMessage, Now } from '../../core/dashboard/host-messages';
+import type { HostMessage } from '../../core/dashboard/host-messages';
 import type { Paste, ViewRequest } from '../../core/dashboard/page-messages';
-import { type PasteSize, quotePaste } from '../../core/dashboard/paste-quote';
-import { currentLimits } from '../../core/guard/plan';
-import { statusOf } from '../../core/status';
-import { oneLine } from '../../core/text';
-import type { FeedHost, FeedSetup, PastConversation } from '../../sessions/dashboard/feed';
+import type { FeedHost, FeedSetup } from '../../sessions/dashboard/feed';
 import type { DashboardWorker } from '../../sessions/dashboard/worker';
 import { startWorker, type WorkerLink } from '../../sessions/worker-link';
 import type { App } from '../app';
-import { describeAbsence } from '../tooltip';
 import { typedReadings } from './actions';
+import { nowMessage, shownFor, type Wishes } from './now';
 
-const { t } = vscode.l10n;
 const TICK_MS = 1000;
-
-/** What a page has asked for. It outlives the supply, which ends whenever the page is hidden. */
-export interface Wishes {
-  request?: ViewRequest;
-  /** A conversation chosen from the history, in place of the followed one. */
-  pastPath?: string;
-  past?: PastConversation;
-  paste?: PasteSize;
-}
 
 /** All the work done for a visible page: the gauge's figures every second, and a worker for the rest. */
 export class Supply {
@@ -80,7 +64,9 @@ export class Supply {
 
   async pricePaste(paste: Paste): Promise<void> {
     const isEmpty = !paste.text && !paste.images.length;
-    this.wishes.paste = isEmpty ? undefined : await this.worker.sizePaste(paste, this.shown()?.snapshot.main.learnt);
+    this.wishes.paste = isEmpty
+      ? undefined
+      : await this.worker.sizePaste(paste, shownFor(this.app, this.wishes)?.snapshot.main.learnt);
     this.sendNow();
   }
 
@@ -90,42 +76,7 @@ export class Supply {
     this.link.dispose();
   }
 
-  private shown() {
-    const { past, pastPath } = this.wishes;
-    if (pastPath === undefined) return this.app.gauge.followed;
-    return past?.path === pastPath ? { ...past, complete: true } : undefined;
-  }
-
-  private now(): Now | undefined {
-    const { gauge, advisor } = this.app;
-    const { paste } = this.wishes;
-    const shown = this.shown();
-    if (!shown) return undefined;
-    const { path, snapshot, client, complete } = shown;
-    const pricing = gauge.pricing();
-    const status = statusOf(snapshot, client, pricing);
-    return {
-      path,
-      title: snapshot.title,
-      folder: snapshot.cwd,
-      status,
-      complete,
-      badLines: snapshot.badLines ?? 0,
-      advice: (advisor.about?.path === path ? advisor.standing : []).map((advice) => ({
-        kind: advice.kind,
-        text: describeAdvice(advice, t),
-        warning: advice.warning,
-        offers: advice.offers.map(({ id }) => ({ id, label: describeOffer(id, t) })),
-      })),
-      planLimits: 'guard' in shown ? currentLimits(shown.guard.planLimits, pricing.now) : [],
-      paste: paste && quotePaste(snapshot.main, paste, status.context, pricing),
-    };
-  }
-
   private sendNow(): void {
-    const { absence: why, configFolder } = this.app.gauge;
-    const past = this.wishes.pastPath !== undefined;
-    const absence = why && !past ? oneLine(describeAbsence(why, configFolder), 1000) : undefined;
-    this.post({ type: 'now', at: Date.now(), past, now: this.now(), absence });
+    this.post(nowMessage(this.app, this.wishes));
   }
 }

@@ -40,7 +40,7 @@ function ReadingFields({ usage, typed }: { usage: BlockUsage; typed: TypedReadin
         <label class="field">
           <span class="muted small">{t('Seen at')}</span>
           <input
-            key={typed.at}
+            key={typed.percent}
             type="time"
             defaultValue={typed.at ? clockOf(typed.at) : ''}
             onChange={({ currentTarget }) => onTime(currentTarget)}

@@ -1,5 +1,6 @@
 import { type PriceListRow, priceListCells, priceListHeadings } from '../../core/cost/price-list';
 import { requestCountOf } from '../../core/dashboard/timeline-patch';
+import type { Range } from '../../core/dashboard/timeline-range';
 import { formatCount } from '../../core/format';
 import { TimelineChart } from '../charts/timeline-chart';
 import { receive, t, useReceived, useShow } from '../host';
@@ -34,9 +35,16 @@ function PriceList({ rows }: { rows: PriceListRow[] }) {
 function Growth() {
   const timeline = useReceived('packed');
   const count = timeline ? requestCountOf(timeline) : 0;
-  const [range, onZoom] = useZoom(count);
+  const [, zoomTimeline] = useZoom(count);
+  const range = { start: 0, end: count };
+  const openTimeline = () => receive({ type: 'navigate', view: 'timeline' });
+  // This chart always shows everything, so a zoom goes on in the timeline.
+  function onZoom(chosen: Range) {
+    zoomTimeline(chosen);
+    openTimeline();
+  }
   const link = (
-    <button type="button" class="link" onClick={() => receive({ type: 'navigate', view: 'timeline' })}>
+    <button type="button" class="link" onClick={openTimeline}>
       {t('Open timeline')}
     </button>
   );

@@ -80,7 +80,7 @@ export function PasteBox({ quote }: { quote: PasteQuote | undefined }) {
   const isFilled = Boolean(typed) || attached.length > 0;
   const clear = (
     <button type="button" class="link" onClick={() => change(EMPTY)}>
-      {t('Clear')}
+      {t('Empty the box')}
     </button>
   );
   return (

@@ -58,8 +58,8 @@ function RequestTable({ timeline, range }: { timeline: PackedTimeline; range: Ra
   ];
   const pager = lastPage > 0 && (
     <div class="row">
-      <Button label={t('Later')} disabled={page === 0} onClick={() => setPage(page - 1)} />
-      <Button label={t('Earlier')} disabled={page === lastPage} onClick={() => setPage(page + 1)} />
+      <Button label={t('Newer')} disabled={page === 0} onClick={() => setPage(page - 1)} />
+      <Button label={t('Older')} disabled={page === lastPage} onClick={() => setPage(page + 1)} />
     </div>
   );
   return (

@@ -19,6 +19,10 @@ test('Now shows the gauge, the costs, the advice and the price list', async () =
   expect(await dashboard.stat('Burn rate')).toBe(`${formatUsd(json('explain').burnRate.usdPerHour)}/h`);
   expect(column(await dashboard.rows('Price list'), 'Now')).toEqual(priceList.map(({ usd }) => formatUsd(usd)));
 
+  const readings = [{ at: Date.now(), kind: 'seven_day', percentUsed: 41.6, resetsAt: Date.now() + 86_400_000 }];
+  writeWithFolders(join(demo.config, 'skills/context-gauge/data/plan.json'), JSON.stringify({ format: 1, readings }));
+  expect(await dashboard.stat('Weekly limit')).toBe('41%');
+
   await dashboard.button('Compact').click();
   await expect.poll(() => editor.readClipboard()).toContain('/compact');
 });
@@ -29,7 +33,7 @@ test('the paste box prices long text and a pasted image', async () => {
   await box.press('Control+V');
   await expect.poll(() => dashboard.text()).toContain('Pasted text, 900,000 characters');
   await expect.poll(() => dashboard.text()).toContain('It may set off auto-compaction.');
-  await dashboard.button('Clear').click();
+  await dashboard.button('Empty the box').click();
 
   const picture = await editor.page.screenshot({ clip: { x: 0, y: 0, width: 1120, height: 840 } });
   await editor.writeClipboard(picture);
@@ -39,7 +43,7 @@ test('the paste box prices long text and a pasted image', async () => {
   await expect.poll(() => dashboard.stat('Adds')).toBe(`~${formatTokens(tokens)} tokens`);
   // Written to the 1-hour cache at twice Opus 5.6's $4 a million.
   expect(await dashboard.stat('To send')).toBe(formatSignedUsd(tokens * 8e-6));
-  await dashboard.button('Clear').click();
+  await dashboard.button('Empty the box').click();
 });
 
 test('Timeline lists every request, zooms, and opens a line read-only by pointer and keyboard', async () => {

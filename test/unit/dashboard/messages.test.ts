@@ -30,7 +30,7 @@ test('refuses a paste over the limit, and drops fields that it does not know', (
 
 test('a translation cannot end its script element', () => {
   const bundle = { Now: '</script><p>' };
-  const html = pageHtml({ place: 'editor', language: 'ko', bundle, source: 's', script: 'a', style: 'b', nonce: 'n' });
+  const html = pageHtml({ place: 'editor', language: 'ko', bundle, script: 'a', style: 'b', nonce: 'n' });
   expect(JSON.parse(/application\/json">(.*?)<\/script>/.exec(html)[1])).toEqual({ bundle });
 });
 
