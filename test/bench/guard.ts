@@ -12,7 +12,7 @@ import { TRANSCRIPT_SIZES, transcriptInput } from './inputs';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 
 const TARGET_MS = 10;
-const ROUNDS = 60;
+const ROUNDS = 100;
 
 /** The real client, resumed on a transcript of this size. A run lasts from writing a prompt to its request's arrival. */
 async function contender(bytes: number, guarded: boolean) {

@@ -98,12 +98,15 @@ test('uninstalling the extension removes the guard, also from a config folder of
   await editor.close();
 
   uninstallExtension(editor.profile);
-  // The editor deletes an uninstalled extension, and runs its script, when its next window opens.
-  const { server, context, close } = await connect(startServer(editor.profile), scratch.env, {});
-  try {
-    await (await context.newPage()).goto(server.url);
-    await expect.poll(() => existsSync(guardFolder(config))).toBe(false);
-  } finally {
-    await close();
+  // The editor's next start marks the extension as obsolete, and the start after that runs its script.
+  const isMarked = () => existsSync(join(editor.profile.folder, 'extensions/.obsolete'));
+  for (const isDone of [isMarked, () => !existsSync(guardFolder(config))]) {
+    const { server, context, close } = await connect(startServer(editor.profile), scratch.env, {});
+    try {
+      await (await context.newPage()).goto(server.url);
+      await expect.poll(isDone).toBe(true);
+    } finally {
+      await close();
+    }
   }
 });
