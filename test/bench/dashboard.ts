@@ -68,7 +68,7 @@ async function measure(requests: number) {
     await editor.page.addInitScript(WATCH_PAINTS);
     await editor.reload();
     await editor.runCommand('notifications.toggleDoNotDisturbMode');
-    await expectWholeTranscript(editor);
+    await untilRead(editor);
 
     const opens = [];
     let dashboard: Dashboard;
@@ -87,26 +87,29 @@ async function measure(requests: number) {
     }
 
     const updates = {};
+    const delays = [];
     for (const view of ['now', 'timeline', 'context']) {
       await dashboard.show(view);
       const times = [];
       for (let round = 0; round < ROUNDS.update; round++) {
         await sleep(500);
         await dashboard.frame.evaluate(timeUpdate(view === 'context' ? view : 'timeline'));
+        const appendedAt = performance.now();
         appendFileSync(path, conversation.next());
         times.push(await dashboard.frame.evaluate('updated'));
+        delays.push(performance.now() - appendedAt);
       }
       updates[view] = median(times);
     }
     const medians = Object.keys(opens[0]).map((key) => [key, median(opens.map((open) => open[key]))]);
-    return { ...Object.fromEntries(medians), ...updates };
+    return { ...Object.fromEntries(medians), ...updates, delay: median(delays) };
   } finally {
     await editor.close();
     scratch.dispose();
   }
 }
 
-const expectWholeTranscript = (editor) =>
+const untilRead = (editor) =>
   until('the gauge to read the transcript', async () => (await editor.status.tooltip()).includes('Send now'));
 
 export async function run(): Promise<BenchRow[]> {
@@ -126,6 +129,7 @@ export async function run(): Promise<BenchRow[]> {
     row('drawing a new request in Now', 'now', TARGETS.updateMs),
     row('drawing a new request in Timeline', 'timeline', TARGETS.updateMs),
     row('drawing a new request in Context', 'context', TARGETS.updateMs),
+    row('from an append to its drawing, analysis included', 'delay'),
     {
       work: "The dashboard's script and style sheet",
       measured: `${Math.round(bytes / 1000)} kB`,
