@@ -1,7 +1,7 @@
-import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-const common = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning' };
+const common = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning', metafile: true };
 // jsonc-parser's CommonJS entry requires its parts at run time, which a bundle cannot follow.
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
@@ -43,6 +43,18 @@ async function copyGuardFiles() {
   await writeFile(path, JSON.stringify({ ...manifest, version }, null, 2));
 }
 
+/** The licences of the bundled libraries ask that their text goes with every copy. */
+async function writeNotices(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  const notices = [...folders].sort().map(async (folder) => {
+    const { name, license } = JSON.parse(await readFile(`${folder}/package.json`));
+    const file = (await readdir(folder)).find((entry) => /^licen[sc]e/i.test(entry));
+    return `=== ${name} (${license})\n\n${file ? await readFile(`${folder}/${file}`) : ''}`;
+  });
+  await writeFile('dist/NOTICES.txt', (await Promise.all(notices)).join('\n'));
+}
+
 await rm('dist', { recursive: true, force: true });
-await Promise.all(targets.map(build));
+await writeNotices(await Promise.all(targets.map(build)));
 await copyGuardFiles();
