@@ -33,6 +33,8 @@ const WATCH_PAINTS = `{
     set(value) {
       acquire = value;
       painted.start = performance.now();
+      // Added before the page's own listener, so that it runs first.
+      addEventListener('message', () => (window.messageAt = performance.now()));
       new MutationObserver(look).observe(document, { childList: true, subtree: true });
     },
   });
@@ -41,12 +43,9 @@ const WATCH_PAINTS = `{
 
 /** The page's work for the next message of a type: its script, then the frame's style, layout and paint. */
 const timeUpdate = (type: string) => `void (window.updated = new Promise((resolve) => {
-  let start;
-  const before = () => (start = performance.now());
   const after = ({ data }) => {
     if (data.type !== '${type}') return;
-    const script = performance.now() - start;
-    removeEventListener('message', before, true);
+    const script = performance.now() - messageAt;
     removeEventListener('message', after);
     requestAnimationFrame(() => {
       const [frameStart, { port1, port2 }] = [performance.now(), new MessageChannel()];
@@ -54,7 +53,6 @@ const timeUpdate = (type: string) => `void (window.updated = new Promise((resolv
       port2.postMessage(0);
     });
   };
-  addEventListener('message', before, true);
   addEventListener('message', after);
 }))`;
 

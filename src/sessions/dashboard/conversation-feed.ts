@@ -1,7 +1,12 @@
 import { resolve } from 'node:path';
-import { analyse } from '../../core/analysis/analyse';
+import { missesOf } from '../../core/analysis/analyse';
+import { breakdownOf, burnRateOf } from '../../core/analysis/breakdown';
+import { Carrying } from '../../core/analysis/carrying';
+import { compositionOf } from '../../core/analysis/composition';
+import { findingsOf } from '../../core/analysis/findings';
+import { timelineOf } from '../../core/analysis/timeline';
 import { type ContextTree, treeOf } from '../../core/analysis/tree';
-import type { Analysis } from '../../core/analysis/types';
+import type { Finding } from '../../core/analysis/types';
 import { whatIf } from '../../core/analysis/what-if';
 import type { Conversation } from '../../core/conversation/conversation';
 import type { Snapshot } from '../../core/conversation/state';
@@ -9,19 +14,19 @@ import type { ModelTable } from '../../core/cost/models';
 import type { WorkerMessage } from '../../core/dashboard/host-messages';
 import type { ViewRequest } from '../../core/dashboard/page-messages';
 import { subagentRowsOf } from '../../core/dashboard/subagent-rows';
-import { diffTimeline, NO_TIMELINE, packTimeline } from '../../core/dashboard/timeline-patch';
+import { diffTimeline, NO_TIMELINE, type PackedTimeline, packTimeline } from '../../core/dashboard/timeline-patch';
 import { filesOf } from '../files';
 import { LiveConversation, type LiveUpdate } from '../live';
 import { readRecord } from './record';
 
 const MAX_MISSES = 500;
 
-/** One conversation's analysis, made when a view asks for it and kept until the transcript changes. */
+/** One conversation's analysis, of which each view pays for its own part only. */
 export class ConversationFeed {
   private readonly live: LiveConversation;
   private update: LiveUpdate | undefined;
-  private made: { tree?: ContextTree; analysis?: Analysis; snapshot?: Snapshot } = {};
-  private sent = { timeline: NO_TIMELINE, from: undefined as Analysis | undefined };
+  private made: { tree?: ContextTree; timeline?: PackedTimeline; findings?: Finding[]; snapshot?: Snapshot } = {};
+  private sentTimeline = NO_TIMELINE;
   /** Every path that the page has been shown. */
   private readonly paths = new Set<string | undefined>();
 
@@ -53,29 +58,39 @@ export class ConversationFeed {
     if (this.update?.problem) throw new Error(`${this.path} (${this.update.problem})`);
     const [conversation, snapshot] = [this.whole(), this.snapshot()];
     if (!conversation || !snapshot) return [];
-    if (request.view === 'subagents') {
-      const rows = subagentRowsOf(conversation, snapshot, { now: Date.now(), models: this.models });
-      return [{ type: 'subagents', rows }];
-    }
-    this.made.tree ??= treeOf(conversation);
-    this.made.analysis ??= analyse(conversation, this.made.tree);
-    const { tree, analysis } = this.made;
-    const { breakdown, burnRate, composition, findings, misses } = analysis;
+    const { models, made } = this;
+    const { ledger } = conversation;
+    const tree = () => (made.tree ??= treeOf(conversation));
     switch (request.view) {
-      case 'cost':
-        return [{ type: 'cost', breakdown, misses: misses.slice(-MAX_MISSES).reverse(), missCount: misses.length }];
+      case 'subagents':
+        return [{ type: 'subagents', rows: subagentRowsOf(conversation, snapshot, { now: Date.now(), models }) }];
+      case 'cost': {
+        const all = missesOf(conversation);
+        const misses = all.slice(-MAX_MISSES).reverse();
+        return [{ type: 'cost', breakdown: breakdownOf(ledger, models), misses, missCount: all.length }];
+      }
       case 'context': {
+        const composition = compositionOf(tree(), new Carrying(tree()));
         const items = composition.categories.flatMap(({ groups }) => groups.flatMap((group) => group.items));
         for (const { path } of [...items, ...composition.heaviest, ...composition.files]) this.paths.add(path);
         return [{ type: 'context', composition }];
       }
       case 'savings': {
-        const { tokens: _, ...replay } = whatIf(conversation, request.policy, tree);
-        for (const finding of findings) if ('path' in finding) this.paths.add(finding.path);
-        return [{ type: 'savings', findings, whatIf: replay }];
+        made.findings ??= findingsOf(conversation, tree(), new Carrying(tree()), missesOf(conversation));
+        const { tokens: _, ...replay } = whatIf(conversation, request.policy, tree());
+        for (const finding of made.findings) if ('path' in finding) this.paths.add(finding.path);
+        return [{ type: 'savings', findings: made.findings, whatIf: replay }];
       }
-      default:
-        return [{ type: 'burnRate', burnRate }, ...this.timelineNews(analysis)];
+      default: {
+        if (made.timeline) return [];
+        made.timeline = packTimeline(timelineOf(tree(), conversation));
+        const patch = diffTimeline(this.sentTimeline, made.timeline);
+        this.sentTimeline = made.timeline;
+        return [
+          { type: 'burnRate', burnRate: burnRateOf(ledger, models) },
+          { type: 'timeline', patch },
+        ];
+      }
     }
   }
 
@@ -96,13 +111,5 @@ export class ConversationFeed {
 
   private whole(): Conversation | undefined {
     return this.update?.conversation && this.update.complete ? this.update.conversation : undefined;
-  }
-
-  private timelineNews(analysis: Analysis): WorkerMessage[] {
-    if (this.sent.from === analysis) return [];
-    const timeline = packTimeline(analysis.timeline);
-    const patch = diffTimeline(this.sent.timeline, timeline);
-    this.sent = { timeline, from: analysis };
-    return [{ type: 'timeline', patch }];
   }
 }

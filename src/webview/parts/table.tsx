@@ -17,14 +17,16 @@ interface TableProps<Row> {
   total?: Row;
   /** Rows shown at first. */
   limit?: number;
+  /** For rows that shift as new ones come, so that the focus stays with its row. */
+  keyOf?: (row: Row) => string | number;
 }
 
 const MORE_ROWS = 100;
 
-export function Table<Row>({ label, columns, rows, total, limit = 50 }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, total, limit = 50, keyOf }: TableProps<Row>) {
   const [shown, setShown] = useState(limit);
   const draw = (row: Row) => (
-    <tr>
+    <tr key={keyOf?.(row)}>
       {columns.map(({ heading, cell, kind = 'figure' }) =>
         kind === 'wide' ? (
           <th key={heading} scope="row" class={kind}>

@@ -33,7 +33,7 @@ export function SubagentsView() {
       title={t('Subagents')}
       note={t('Each subagent has its own cache. Waking a cold one writes its whole context again.')}
     >
-      <Table label={t('Subagents')} columns={columns} rows={rows} />
+      <Table label={t('Subagents')} columns={columns} rows={rows} keyOf={({ id }) => id} />
     </Card>
   );
 }

@@ -64,7 +64,7 @@ function RequestTable({ timeline, range }: { timeline: PackedTimeline; range: Ra
   );
   return (
     <Card title={t('Requests {0} to {1}', formatCount(top - rows.length + 1), formatCount(top))} aside={pager}>
-      <Table label={t('Requests')} columns={columns} rows={rows} />
+      <Table label={t('Requests')} columns={columns} rows={rows} keyOf={({ index }) => index} />
     </Card>
   );
 }
