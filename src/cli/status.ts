@@ -27,12 +27,8 @@ function printForPeople(status: Status, { title, badLines }: Snapshot, now: numb
   print(`${describeGauge(status, now, t)}\n`);
   for (const [label, value] of Object.values(describeStatus(status, now, t))) print(label.padEnd(9) + value);
   if (badLines) print(`Unreadable lines skipped: ${badLines}`);
-  print(
-    `\n${table(
-      priceListHeadings(t),
-      status.priceList.map((row) => priceListCells(row, t)),
-    )}`,
-  );
+  const prices = status.priceList.map((row) => priceListCells(row, t));
+  print(`\n${table(priceListHeadings(t), prices)}`);
 }
 
 export async function run(args: string[]): Promise<void> {
@@ -48,7 +44,6 @@ export async function run(args: string[]): Promise<void> {
   const status = statusOf(live.snapshot, live.client, { now, models });
   const { expiresAt } = status.cache;
   const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
-  if (values.json)
-    printJson({ path, ...status, cache, planLimits: live.guard.planLimits, badLines: snapshot.badLines });
+  if (values.json) printJson({ path, ...status, cache, planLimits: live.guard.planLimits });
   else printForPeople(status, snapshot, now);
 }

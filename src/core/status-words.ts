@@ -21,7 +21,7 @@ export function describeGauge({ context, cache, next }: Status, now: number, t: 
   return parts.join(' · ');
 }
 
-export function describeContext({ tokens, exact, estimated, upper }: Status['context'], t: Translate): string {
+function describeContext({ tokens, exact, estimated, upper }: Status['context'], t: Translate): string {
   if (!estimated) return t('{0} tokens, exact', formatCount(tokens));
   return t(
     '{0} tokens: {1} exact + {2} estimated (at most {3})',
@@ -57,7 +57,7 @@ function describeColdCause(cause: ColdCause | undefined, t: Translate): string {
   return (cause && causes[cause]) ?? t('earlier messages changed');
 }
 
-export function describeCache(
+function describeCache(
   { state, expiresAt, ttlSeconds, rewriteTokens, cause }: CacheOutlook,
   now: number,
   t: Translate,

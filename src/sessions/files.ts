@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Source } from '../core/conversation/conversation';
 import { readBytes, withFile } from './tail';
 
-export const SIDE_CALLS_FILE = 'calls.jsonl.record';
+const SIDE_CALLS_FILE = 'calls.jsonl.record';
 
 const WINDOW_BYTES = 32 * 1024;
 const OVERLAP_BYTES = 8 * 1024;

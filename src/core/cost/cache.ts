@@ -17,11 +17,11 @@ export interface CacheOutlook {
 }
 
 /** Whether the next request makes the client drop old images, and so rewrite from the first of them. */
-export function nearImageEviction({ images, context, limits }: ThreadState, model: Model): boolean {
+function nearImageEviction({ images, context, limits }: ThreadState, model: Model): boolean {
   return imagesOverCount(images, model, limits.peak) > 0 || nearSizeLimit(images, context.tokens);
 }
 
-export const effortBreaksCache = (model: Model, provider: string | undefined): boolean =>
+const effortBreaksCache = (model: Model, provider: string | undefined): boolean =>
   !model.effortKeepsCache || model.cloud || /bedrock|vertex/i.test(provider ?? '');
 
 /** What in `setup` makes the same model's cache entry useless. */

@@ -39,7 +39,7 @@ export function priceList(state: ThreadState, pricing: Pricing): PriceListRow[] 
 export const describeUsd = (usd: number | null, t: Translate): string =>
   usd === null ? t('price unknown') : formatUsd(usd);
 
-export function describeAction({ action, modelName = '' }: PriceListRow, t: Translate): string {
+function describeAction({ action, modelName = '' }: PriceListRow, t: Translate): string {
   const names: Record<Action['kind'], string> = {
     send: t('Send now'),
     sendAfterExpiry: t('Send after expiry'),

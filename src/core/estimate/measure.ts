@@ -31,7 +31,7 @@ const SIGNATURE_HEADER = 200;
 export const textOf = (blocks: Block[]): string =>
   blocks.map((block) => ('text' in block ? block.text : '')).join('\n');
 
-export function styleOfFile(path: string | undefined): string | undefined {
+function styleOfFile(path: string | undefined): string | undefined {
   const extension = /\.([a-z\d]{1,10})$/i.exec(path?.slice(-12) ?? '')?.[1]?.toLowerCase();
   return extension && `file.${extension.replace(/^json[lc5]$/, 'json').replace(/^yml$/, 'yaml')}`;
 }

@@ -1,7 +1,7 @@
 /** A shorter line cannot take much memory to parse, whatever it holds. */
 const CHECKED_ABOVE = 2 ** 20;
-export const MAX_NESTING = 1000;
-export const MAX_VALUES = 2_000_000;
+const MAX_NESTING = 1000;
+const MAX_VALUES = 2_000_000;
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
