@@ -35,7 +35,9 @@ try {
   const { page, status } = editor;
   await editor.runCommand('notifications.toggleDoNotDisturbMode');
   await page.keyboard.press('Control+B');
-  await page.addStyleTag({ content: '.letterpress, [id="status.workbench.keyboardLayout"] { display: none !important }' });
+  await page.addStyleTag({
+    content: '.letterpress, [id="status.workbench.keyboardLayout"] { display: none !important }',
+  });
 
   const { x, y } = await (await status.hover()).boundingBox();
   const [left, top] = [x - MARGIN, y - MARGIN];
