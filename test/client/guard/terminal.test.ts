@@ -17,7 +17,7 @@ async function largeTerminal(claude) {
 }
 
 /** Waits for a dialog, and returns the screen with wrapped lines joined. */
-const dialog = async (terminal) => (await terminal.waitFor(/esc to cancel/i)).replace(/[\s│]+/g, ' ');
+const dialog = async (terminal) => (await terminal.waitFor(/❯ 1\.[\s\S]*esc to cancel/i)).replace(/[\s│]+/g, ' ');
 
 const paidFor = (api) => api.received.filter(({ kind }) => kind !== 'side').map(({ kind }) => kind);
 
