@@ -23,7 +23,13 @@ export class Reporter {
     const mayCount = turnEnded || !isBusy;
     const now = Date.now();
     const about = `${chosen.model} ${usage.context.tokens}`;
-    if (!this.counted.at || (mayCount && (about !== this.counted.about || now - this.counted.at > HEARTBEAT_MS))) {
+    const switched = this.session.switchedIn(chosen);
+    // Counting before a model's first response settles some of the client's prompt wording early, and so changes it.
+    const isDue = about !== this.counted.about || now - this.counted.at > HEARTBEAT_MS;
+    if (!usage.promptCache || switched?.model) {
+      this.counted.about = '';
+      this.breakdown = undefined;
+    } else if (mayCount && isDue) {
       this.counted = { about, at: now };
       this.breakdown = (await host.usageByCategory()).context.breakdown;
     }
@@ -35,7 +41,7 @@ export class Reporter {
       compactAt: breakdown?.isAutoCompactEnabled === false ? null : breakdown?.autoCompactThreshold,
       categories: breakdown?.categories.map(({ id, name, kind, tokens }) => ({ id, name, kind, tokens })) ?? [],
       cache: reportedCache(usage),
-      switched: this.session.switchedIn(chosen),
+      switched,
       onPlan: usage.rateLimits.length > 0 || (usage.promptCache ? false : undefined),
     };
     const text = JSON.stringify(facts);
