@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Advisor } from './advice/advisor';
+import type { Advisor } from './advice/advisor';
 import { Gauge } from './gauge';
 import { pickSession } from './session-picker';
 import { Settings } from './settings';
@@ -15,15 +15,15 @@ export interface App {
   advisor: Advisor;
 }
 
-export function createApp(context: vscode.ExtensionContext): App {
+export type GaugeApp = Omit<App, 'advisor'>;
+
+export function startGauge(context: vscode.ExtensionContext): GaugeApp {
   const log = vscode.window.createOutputChannel('Context Gauge', { log: true });
   const settings = new Settings(log);
   const gauge = new Gauge(context, settings, log);
   const statusItem = new StatusItem(gauge);
-  const advisor = new Advisor(context, gauge, settings, log);
   const { registerCommand, executeCommand } = vscode.commands;
   context.subscriptions.push(
-    advisor,
     statusItem,
     gauge,
     settings,
@@ -34,5 +34,5 @@ export function createApp(context: vscode.ExtensionContext): App {
       executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`),
     ),
   );
-  return { context, log, settings, gauge, statusItem, advisor };
+  return { context, log, settings, gauge, statusItem };
 }

@@ -60,6 +60,11 @@ export class Gauge implements vscode.Disposable {
     this.sync();
   }
 
+  /** For listeners that came after the last change. */
+  announce(): void {
+    this.changed.fire();
+  }
+
   pricing(): Pricing {
     return { now: Date.now(), models: this.models };
   }

@@ -1,18 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as vscode from 'vscode';
-import { registerAdvice } from './advice/register';
-import { type App, createApp } from './app';
-import { registerDashboard } from './dashboard/register';
-import { registerEstimate } from './estimate/register';
-import { registerGuard } from './guard/register';
+import { startGauge } from './app';
 
-const FEATURES: ((app: App) => vscode.Disposable)[] = [
-  registerDashboard,
-  registerAdvice,
-  registerEstimate,
-  registerGuard,
-];
-
-export function activate(context: vscode.ExtensionContext): void {
-  const app = createApp(context);
-  context.subscriptions.push(...FEATURES.map((register) => register(app)));
+/** The reader's thread starts first, and the rest loads in short turns while it boots. */
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const gaugeApp = startGauge(context);
+  await nextTurn();
+  await (await import('./features')).addFeatures(gaugeApp);
 }

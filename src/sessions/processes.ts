@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
 const MAX_GENERATIONS = 32;
@@ -41,6 +40,8 @@ export function isRunning(pid: number, startTime?: string): boolean {
 function parentLookup(): (pid: number) => number | undefined {
   if (process.platform === 'linux') return (pid) => statOf(pid).parent;
   const [program = '', ...args] = LIST_PROCESSES;
+  // Loaded only here, since it would add milliseconds to every start.
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
   try {
     const listing = execFileSync(program, args, { encoding: 'utf8', timeout: 5000, windowsHide: true });
     const parents = new Map(

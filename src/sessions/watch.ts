@@ -1,5 +1,5 @@
 import { basename, normalize } from 'node:path';
-import { type FSWatcher, watch } from 'chokidar';
+import type { FSWatcher } from 'chokidar';
 
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 30_000;
@@ -18,23 +18,31 @@ export interface WatchOptions {
 export class FolderWatch {
   private watcher: FSWatcher | undefined;
   private retry: NodeJS.Timeout | undefined;
+  private disposed = false;
   private retryMs = FIRST_RETRY_MS;
 
   constructor(
     private readonly folder: string,
     private readonly options: WatchOptions,
   ) {
-    this.start();
+    void this.start();
   }
 
   dispose(): void {
+    this.disposed = true;
+    this.stop();
+  }
+
+  private stop(): void {
     clearTimeout(this.retry);
-    this.retry = undefined;
     void this.watcher?.close();
     this.watcher = undefined;
   }
 
-  private start(): void {
+  private async start(): Promise<void> {
+    // Loaded only now, so that the first figure does not wait for it.
+    const { watch } = await import('chokidar');
+    if (this.disposed) return;
     const { folder, options } = this;
     const ignored = (path: string) => !folder.startsWith(normalize(path)) && !options.accepts(normalize(path));
     this.watcher = watch(folder, {
@@ -63,11 +71,11 @@ export class FolderWatch {
   }
 
   private restartAfter(milliseconds: number): void {
-    this.dispose();
+    this.stop();
     this.retry = setTimeout(() => {
       // A watcher that keeps failing never becomes ready, so each try also reads what it has missed.
       this.options.onResync();
-      if (this.retry) this.start();
+      void this.start();
     }, milliseconds);
   }
 }

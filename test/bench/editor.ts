@@ -23,7 +23,7 @@ function installProbe() {
 }
 
 /** One start of the real editor on a transcript of this size, beside `others` older ones of the same project. */
-async function measure({ bytes, kind = 'text', others = 0, idleMs = 0 }) {
+async function measure({ bytes, kind = 'text', others = 0, idleMs = 0, opensLate = false }) {
   const scratch = createScratch();
   const session = new SavedTranscript(scratch.config, { name: 'live', cwd: scratch.workspace }).turn(20_000).save();
   for (let index = 0; index < others; index++) {
@@ -38,10 +38,12 @@ async function measure({ bytes, kind = 'text', others = 0, idleMs = 0 }) {
     text: session.turn(101_000 + index * 1000).drain(),
     shows: `${101 + index}k`,
   }));
+  const late = opensLate && join(scratch.root, 'late.jsonl');
+  if (late) renameSync(session.path, late);
   const output = join(scratch.root, 'result.json');
   const job = writeWithFolders(
     join(scratch.root, 'job.json'),
-    JSON.stringify({ transcript: session.path, appends, idleMs, output }),
+    JSON.stringify({ transcript: session.path, late, appends, idleMs, output }),
   );
   const editor = await launchEditor(scratch, { env: { BENCH_JOB: job } });
   try {
@@ -68,23 +70,28 @@ const timeRow = (work, milliseconds, limit?): BenchRow => ({
   ...(limit && { target: `${limit} ms`, met: milliseconds <= limit }),
 });
 
+const stallRow = (name, { stall, delay, emptyDelay }): BenchRow => ({
+  ...timeRow(`Longest task on the extension host, ${name}`, stall, 16),
+  reference: `Longest delay from any cause: ${formatTime(delay)}; ${formatTime(emptyDelay)} without the extension`,
+});
+
 export async function run(): Promise<BenchRow[]> {
   const uninstall = installOnce();
   try {
     installProbe();
-    const small = await measure({ bytes: MB / 10, others: 5000, idleMs: 20_000 });
-    const large = await measure({ bytes: 100 * MB });
-    const images = await measure({ bytes: 100 * MB, kind: 'images' });
+    const small = await measure({ bytes: MB / 10, others: 5000, idleMs: 60_000 });
+    const large = await measure({ bytes: 100 * MB, opensLate: true });
+    const images = await measure({ bytes: 100 * MB, kind: 'images', opensLate: true });
     const huge = await measure({ bytes: 1000 * MB });
     return [
       timeRow('Activation, 5,000 transcripts in the project', small.activation, 50),
       timeRow('First figure after activation starts, the same', small.firstFigure),
-      timeRow('Longest extension-host stall, the same', small.stall, 16),
+      stallRow('the same', small),
       ...Object.entries({ '100 MB of text': large, '100 MB of images': images }).flatMap(([name, result]) => [
-        timeRow(`First figure after activation starts, ${name}`, result.firstFigure, 50),
+        timeRow(`First figure after a transcript appears, ${name}`, result.firstFigure, 50),
         timeRow(`Whole transcript read, ${name}`, result.complete),
         timeRow(`An append on the status bar, ${name}`, result.append, 100),
-        timeRow(`Longest extension-host stall, ${name}`, result.stall, 16),
+        stallRow(name, result),
       ]),
       {
         work: 'An append on the status bar, 1 GB',
@@ -93,6 +100,7 @@ export async function run(): Promise<BenchRow[]> {
         target: 'independent of size',
         met: huge.append < small.append * 1.5,
       },
+      timeRow('First figure after activation starts, 1 GB', huge.firstFigure),
       timeRow('Whole transcript read, 1 GB', huge.complete),
       {
         work: 'Memory over an empty host, 1 GB',
@@ -101,7 +109,7 @@ export async function run(): Promise<BenchRow[]> {
         met: huge.bytes <= 100 * MB,
       },
       {
-        work: 'Idle, over an empty host',
+        work: "Idle: the extension's threads and callbacks",
         measured: `${(small.idle * 100).toFixed(3)}% of a core`,
         target: '0.1%',
         met: small.idle < 0.001,

@@ -1,10 +1,11 @@
-// Stands in for dist/extension.js in a real extension host, and measures the real bundle from outside.
-const { appendFileSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
+// Stands in for dist/extension.js in a real extension host, and measures the real bundle from outside. Linux only.
+const { AsyncLocalStorage, createHook } = require('node:async_hooks');
+const { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 
-const SETTLE_MS = 8000;
+const SETTLE_MS = 6000;
 
 /** Returns a function that resolves when the status item next satisfies a test. */
 function spyOnStatusItem() {
@@ -28,45 +29,76 @@ function spyOnStatusItem() {
     });
 }
 
-async function shareOfCore(milliseconds) {
-  if (!milliseconds) return 0;
-  const before = process.cpuUsage();
-  await sleep(milliseconds);
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000 / milliseconds;
+/** The host has work of its own, so callbacks are timed only when they descend from the extension's activation. */
+function timeOwnTasks() {
+  const isOurs = new AsyncLocalStorage();
+  const tasks = { total: 0, longest: 0 };
+  let depth = 0;
+  let began;
+  const before = () => {
+    if (!depth++) began = isOurs.getStore() && performance.now();
+  };
+  const after = () => {
+    if (!depth || --depth || !began) return;
+    const took = performance.now() - began;
+    tasks.total += took;
+    tasks.longest = Math.max(tasks.longest, took);
+  };
+  createHook({ before, after }).enable();
+  return { tasks, asOurs: (work) => new Promise((resolve) => isOurs.run(true, setImmediate, () => resolve(work()))) };
 }
 
-exports.activate = async (context) => {
-  const { transcript, appends, idleMs, output } = JSON.parse(readFileSync(process.env.BENCH_JOB, 'utf8'));
-  await sleep(SETTLE_MS);
-  const emptyIdle = await shareOfCore(idleMs);
-  const emptyBytes = process.memoryUsage.rss();
-  const until = spyOnStatusItem();
+const threads = () => readdirSync('/proc/self/task');
+const millisecondsOf = (thread) =>
+  Number.parseInt(readFileSync(`/proc/self/task/${thread}/schedstat`, 'utf8'), 10) / 1e6;
+
+async function longestDelay(work) {
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
   await sleep(20);
-
-  const start = performance.now();
-  await require('./real-extension.js').activate(context);
-  const activation = performance.now() - start;
-  const firstFigure = (await until((item) => /^~?\d/.test(item.text))) - start;
-  const complete = (await until((item) => item.tooltip.value.includes('Cost'))) - start;
-  await sleep(1000);
-  const appended = [];
-  for (const { text, shows } of appends) {
-    const at = Date.now();
-    const written = performance.now();
-    appendFileSync(transcript, text);
-    appended.push({ at, shows, milliseconds: (await until((item) => item.text.startsWith(shows))) - written });
-    await sleep(250);
-  }
+  await work();
   delays.disable();
-  const bytes = process.memoryUsage.rss() - emptyBytes;
+  return delays.max / 1e6;
+}
+
+exports.activate = async (context) => {
+  const { transcript, late, appends, idleMs, output } = JSON.parse(readFileSync(process.env.BENCH_JOB, 'utf8'));
+  await sleep(SETTLE_MS);
+  const result = { appended: [], emptyDelay: await longestDelay(() => sleep(SETTLE_MS)) };
+  const emptyBytes = process.memoryUsage.rss();
+  const hostThreads = threads();
+  const until = spyOnStatusItem();
+  const { tasks, asOurs } = timeOwnTasks();
+
+  result.delay = await longestDelay(async () => {
+    let start = performance.now();
+    await asOurs(() => require('./real-extension.js').activate(context));
+    result.activation = performance.now() - start;
+    if (late) {
+      await until((item) => item.text.includes('no session'));
+      await sleep(1000);
+      start = performance.now();
+      renameSync(late, transcript);
+    }
+    result.firstFigure = (await until((item) => /^~?\d/.test(item.text))) - start;
+    result.complete = (await until((item) => item.tooltip.value.includes('Cost'))) - start;
+    await sleep(1000);
+    for (const { text, shows } of appends) {
+      result.appended.push({ at: Date.now(), shows });
+      appendFileSync(transcript, text);
+      await until((item) => item.text.startsWith(shows));
+      await sleep(250);
+    }
+  });
+  result.bytes = process.memoryUsage.rss() - emptyBytes;
+  result.stall = tasks.longest;
+
+  await sleep(idleMs / 2);
+  const ownThreads = threads().filter((thread) => !hostThreads.includes(thread));
+  const used = () => ownThreads.reduce((sum, thread) => sum + millisecondsOf(thread), tasks.total);
+  const usedBefore = used();
   await sleep(idleMs);
-  const idle = (await shareOfCore(idleMs)) - emptyIdle;
-  writeFileSync(
-    `${output}.draft`,
-    JSON.stringify({ activation, firstFigure, complete, appended, stall: delays.max / 1e6, bytes, idle }),
-  );
+  result.idle = (used() - usedBefore) / idleMs;
+  writeFileSync(`${output}.draft`, JSON.stringify(result));
   renameSync(`${output}.draft`, output);
 };
