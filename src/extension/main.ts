@@ -6,5 +6,7 @@ import { startGauge } from './app';
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const gaugeApp = startGauge(context);
   await nextTurn();
-  await (await import('./features')).addFeatures(gaugeApp);
+  const { addFeatures } = await import('./features');
+  await nextTurn();
+  addFeatures(gaugeApp);
 }

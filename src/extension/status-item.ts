@@ -36,7 +36,7 @@ export class StatusItem implements vscode.Disposable {
     this.item.name = 'Context Gauge';
     this.item.command = 'contextGauge.openDashboard';
     this.subscription = gauge.onDidChange(() => this.render());
-    this.render();
+    this.item.text = '$(dashboard)';
     this.item.show();
   }
 

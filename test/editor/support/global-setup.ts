@@ -10,7 +10,10 @@ export function setup() {
     const vsix = process.env.CONTEXT_GAUGE_VSIX || packageExtension(scratch.root);
     installExtension({ folder: scratch.root, env: scratch.env }, vsix);
     process.env.CONTEXT_GAUGE_PROFILE = scratch.root;
-    return scratch.dispose;
+    return () => {
+      delete process.env.CONTEXT_GAUGE_PROFILE;
+      scratch.dispose();
+    };
   } catch (error) {
     scratch.dispose();
     throw error;
