@@ -94,6 +94,14 @@ export class CacheTracker {
     this.sendingSince = undefined;
   }
 
+  /** The request's own record has come after its response. */
+  completed(request: Request): void {
+    if (request !== this.previous) return;
+    const shapeHash = request.sent?.shapeHash;
+    this.change({ shapeHash });
+    this.entries = this.entries.map((entry) => (entry === this.entries.at(-1) ? { ...entry, shapeHash } : entry));
+  }
+
   /** After a rewind or a compaction, only the first `tokens` are still a prefix of the context. */
   keepPrefix(tokens: number): void {
     this.entries = this.entries.map((entry) => ({ ...entry, tokens: Math.min(entry.tokens, tokens) }));

@@ -79,7 +79,8 @@ export interface Request {
   effort?: string;
   version?: string;
   missReason?: string;
-  /** The client's own record of sending it. */
+  /** The id of the client's own record of sending it, and that record. */
+  requestRef?: string;
   sent?: RequestEvent;
   miss?: Miss;
   /** The oldest images, which the client left out of this request and all later ones. */

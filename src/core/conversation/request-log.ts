@@ -1,8 +1,10 @@
-import type { ResponseEvent, TranscriptRecord } from '../transcript/events';
+import type { RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
 import { supersedes } from '../transcript/usage';
 import type { Activity } from './activity';
 import type { CacheTracker } from './caches';
 import { RECENT_REQUESTS, type Request, type Step } from './history';
+
+const MOST_OVERTAKING = 4;
 
 interface Sender {
   step: Step;
@@ -30,6 +32,7 @@ export function requestOf(
     effort: effort ?? sent?.effort,
     version: record.version,
     missReason,
+    requestRef,
     sent,
   };
 }
@@ -57,6 +60,11 @@ export class RequestLog {
     if (supersedes(call, request.call)) request.call = call;
     request.stopReason = stopReason ?? request.stopReason;
     return request;
+  }
+
+  /** The request that this record is of, if its response came first. A quick one can. */
+  answerTo({ id }: RequestEvent): Request | undefined {
+    return this.kept.slice(-MOST_OVERTAKING).find(({ requestRef }) => requestRef === id);
   }
 
   push(request: Request): void {

@@ -2,7 +2,7 @@ import type { ModelTable } from '../cost/models';
 import { filesToRestore } from '../estimate/compaction';
 import { Estimator } from '../estimate/estimator';
 import type { Weights } from '../estimate/weights';
-import type { CompactionEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
+import type { CompactionEvent, RequestEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
 import { inputOf } from '../transcript/usage';
 import { Activity } from './activity';
 import { Branch } from './branch';
@@ -70,6 +70,7 @@ export class Thread {
     const { branch, step } = this;
     this.cache.see(record);
     if (event.kind !== 'response' && branch.isReplay(record)) return;
+    if (event.kind === 'request' && this.addLateRequest(event)) return;
     switch (event.kind) {
       case 'response':
         if (!this.addResponse(record, event, line)) return;
@@ -108,6 +109,16 @@ export class Thread {
       const { tokenizer } = this.nextModel();
       for (const preview of previews) replaceResult(step, estimator.recent.chainOf(step), preview, tokenizer);
     }
+  }
+
+  /** A request's record that follows its response completes that request, and announces no new one. */
+  private addLateRequest(event: RequestEvent): boolean {
+    const request = this.log.answerTo(event);
+    if (!request) return false;
+    request.sent = event;
+    this.cache.completed(request);
+    this.estimator.relearn(request);
+    return true;
   }
 
   /** False for a late copy of an older response, which moves nothing. */

@@ -16,6 +16,7 @@ const SHAPE_SLACK_TOKENS = 10_000;
 const KEPT_SHAPES = 8;
 
 interface Opening {
+  requestId: string;
   tokenizer: Tokenizer;
   /** The part of the first request that the transcript's messages do not show. */
   system: number;
@@ -52,6 +53,7 @@ export class Base {
       const expected = this.systemTokens(tokenizer, request.sent?.shapeHash);
       const plausible = shape ? expected * 2 + SHAPE_SLACK_TOKENS : LARGEST_SYSTEM_TOKENS;
       this.opening = {
+        requestId: request.call.id,
         tokenizer,
         system: unexplained > plausible ? expected : unexplained,
         standing: Math.min(input - unexplained, this.tokensOf(measures, tokenizer)),
@@ -63,6 +65,13 @@ export class Base {
     // A resumed or forked conversation can open with history that its file lacks. No request is smaller than the base.
     const { opening } = this;
     opening.system = Math.min(opening.system, convertTokens(input, tokenizer, opening.tokenizer, opening.ratio));
+  }
+
+  relearn(request: Request): void {
+    const { opening } = this;
+    if (opening?.requestId !== request.call.id || !request.step) return;
+    this.opening = undefined;
+    this.learn(request.step, request, opening.tokenizer);
   }
 
   /** The system prompt and tools. With `shapeHash`, as that request has them; otherwise as the first one did. */

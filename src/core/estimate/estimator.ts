@@ -62,6 +62,12 @@ export class Estimator {
     this.recent.push(request);
   }
 
+  /** More is now known of a request that has been learnt from. */
+  relearn(request: Request): void {
+    this.base.relearn(request);
+    this.recent.revise();
+  }
+
   /** By default in the last request's tokenizer. */
   tokensOf(item: Item, tokenizer = this.tokenizer): number {
     return Math.round(this.sumOf([item.measure], tokenizer).tokens(this.learnt));

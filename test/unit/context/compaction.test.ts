@@ -107,3 +107,17 @@ test('a request with other tools grows by their definitions, counted once', () =
     .raw(request('b'));
   expect(overBase(transcript)).toSatisfy(framed(SUMMARY));
 });
+
+test("a request's record means the same before and after its response", () => {
+  const stateWith = (isLate) => {
+    const transcript = new Transcript().prompt('Hi');
+    const record = () => transcript.raw(shape('a', prose(500))).raw(request('a'));
+    if (!isLate) record();
+    transcript.reply('Hi.', { write: 100_000, output: 5, fields: { requestRef: 'a' } });
+    if (isLate) record();
+    return stateFor(transcript);
+  };
+  expect(stateWith(true)).toEqual(stateWith(false));
+  expect(stateWith(true).activity).toBe('idle');
+  expect(stateWith(true).baseTokens).toBeLessThan(30_000);
+});
