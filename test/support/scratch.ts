@@ -7,6 +7,7 @@ export type Scratch = ReturnType<typeof createScratch>;
 
 // Programs cannot be found or started without these, and they hold nothing private.
 const INHERITED = ['PATH', 'PATHEXT', 'SystemRoot', 'ComSpec', 'ProgramFiles'];
+const REMOVAL_ATTEMPTS = 10;
 
 /** A throwaway home, temporary folder and workspace, and an environment that knows only those. */
 export function createScratch({ workspaceName = 'project' } = {}) {
@@ -40,8 +41,19 @@ export function createScratch({ workspaceName = 'project' } = {}) {
     folder,
     /** Writes a file in the workspace and returns its full path. */
     write: (name: string, content: string | Uint8Array) => writeWithFolders(join(workspace, name), content),
-    dispose: () => rmSync(root, { recursive: true, force: true, maxRetries: 10 }),
+    dispose: () => removeScratch(root),
   };
+}
+
+/** An extension host outlives its server by a moment and can still write, which `maxRetries` does not look for again. */
+function removeScratch(root: string) {
+  for (let attempt = 0; attempt < REMOVAL_ATTEMPTS; attempt++) {
+    try {
+      rmSync(root, { recursive: true, force: true, maxRetries: 2 });
+      return;
+    } catch {}
+  }
+  console.warn(`${root} is still in use, and was left behind.`);
 }
 
 export function writeWithFolders(path: string, content: string | Uint8Array) {
