@@ -5,6 +5,7 @@ import { treeOf } from '../core/analysis/tree';
 import type { Policy } from '../core/analysis/types';
 import { whatIf } from '../core/analysis/what-if';
 import { describeFinding } from '../core/analysis/words';
+import { scaled } from '../core/format';
 import { readConversation } from '../sessions/reader';
 import { loadModels, print, printJson, t } from './command';
 import { explainTables } from './explain-tables';
@@ -18,7 +19,6 @@ const OPTIONS = {
   'cap-response': { type: 'string' },
   json: { type: 'boolean' },
 } as const;
-const SCALE: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
 
 type SizeOption = Exclude<keyof typeof OPTIONS, 'json'>;
 
@@ -27,8 +27,8 @@ function policiesOf(values: Partial<Record<SizeOption, string>>): Policy[] {
   const sizeOf = (option: SizeOption): number | undefined => {
     const text = values[option];
     if (text === undefined) return undefined;
-    const [, digits, unit = ''] = /^(\d{1,9}(?:\.\d+)?)([km]?)$/.exec(text.toLowerCase()) ?? [];
-    const size = Math.round(Number(digits) * (SCALE[unit] ?? 1));
+    const [, digits, unit] = /^(\d{1,9}(?:\.\d+)?)([km]?)$/.exec(text.toLowerCase()) ?? [];
+    const size = Math.round(scaled(digits, unit));
     if (size >= (option === 'keep' ? 0 : 1)) return size;
     throw new Error(`--${option} takes a number such as ${option === 'keep' ? '3' : '20000 or 200k'}, not '${text}'`);
   };

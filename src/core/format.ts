@@ -30,3 +30,9 @@ export function formatDuration(milliseconds: number): string {
   if (seconds < 7200) return `${Math.floor(seconds / 60)}m`;
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
 }
+
+const SCALE: Record<string, number> = { k: 1e3, m: 1e6 };
+
+/** The number that `1.5` and `k` stand for. NaN without digits. */
+export const scaled = (digits: string | undefined, unit = ''): number =>
+  Number(digits) * (SCALE[unit.toLowerCase()] ?? 1);

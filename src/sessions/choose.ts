@@ -1,5 +1,5 @@
 import { type Catalog, modifiedAt } from './catalog';
-import type { RunningClient } from './running';
+import { isScript, type RunningClient } from './running';
 
 export interface Focus {
   pinned?: string;
@@ -12,9 +12,6 @@ export interface Choice {
   reason: 'pinned' | 'terminal' | 'running' | 'newest';
   running: RunningClient | undefined;
 }
-
-/** A script's `claude -p` is not where the user is working. */
-const isScript = ({ entrypoint }: RunningClient): boolean => entrypoint?.startsWith('sdk') ?? false;
 
 /** The conversation that the user is working in: the focused terminal's, else the running one last prompted, else the newest. */
 export function chooseSession(

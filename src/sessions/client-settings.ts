@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { ClientSettings } from '../core/cost/limits';
 import { DEFAULT_CLIENT_LIMITS } from '../core/estimate/files/client-limits';
+import { scaled } from '../core/format';
 import { asAmount, asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
 import { readJsonFile } from './json-file';
 import { optionOf } from './processes';
@@ -11,7 +12,7 @@ export const CLIENT_SETTINGS_FILE = 'settings.json';
 /** 400000, "400000", "400k" or "1m". */
 function tokensIn(value: unknown): number | undefined {
   const [, digits, unit] = /^(\d+(?:\.\d+)?)([km])?$/.exec(String(value).trim().toLowerCase()) ?? [];
-  return asCount(Number(digits) * (unit === 'm' ? 1e6 : unit === 'k' ? 1e3 : 1)) || undefined;
+  return asCount(scaled(digits, unit)) || undefined;
 }
 
 const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value));

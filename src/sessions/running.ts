@@ -23,6 +23,9 @@ const lineages = new QuickLRU<string, number[]>({ maxSize: 100 });
 /** The key file beside each one is the client's own, and is never opened. */
 export const isClientFile = (name: string): boolean => /^\d+\.json$/.test(name);
 
+/** Nobody is at the keyboard of a script's `claude -p`. */
+export const isScript = (client: RunningClient | undefined): boolean => client?.entrypoint?.startsWith('sdk') ?? false;
+
 export function readRunningClient(configFolder: string, pid: number): RunningClient | undefined {
   const json = readJsonFile(join(configFolder, 'sessions', `${pid}.json`));
   const sessionId = asText(json.sessionId);

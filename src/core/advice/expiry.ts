@@ -1,6 +1,6 @@
-import { isAtLeast } from '../cost/limits';
 import { SHORT_TTL_SECONDS } from '../cost/price';
 import { quote } from '../cost/quote';
+import { isAtLeast } from '../version';
 import type { AdviceOf } from './advice';
 import { CLEAR, COMPACT, minus, type Scene } from './scene';
 

@@ -1,5 +1,4 @@
 import QuickLRU from 'quick-lru';
-import { isAtLeast } from '../cost/limits';
 import { measureAttachment, mediaOf } from '../estimate/attachments';
 import { measureBlock, measureToolResult } from '../estimate/measure';
 import { oneLine } from '../text';
@@ -7,6 +6,7 @@ import type { Block } from '../transcript/blocks';
 import { asTyped } from '../transcript/commands';
 import type { AttachmentEvent, UserEvent } from '../transcript/events';
 import { asText, leavesOf } from '../transcript/json';
+import { isAtLeast } from '../version';
 import type { Item, ItemKind } from './history';
 
 const OPEN_TOOL_CALLS = 500;

@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
-import { isAtLeast } from '../cost/limits';
 import type { ShapeEvent } from '../transcript/events';
+import { isAtLeast } from '../version';
 import type { Step } from './history';
 import type { Setup } from './state';
 

@@ -1,6 +1,7 @@
 import type { ThreadState } from '../conversation/state';
 import type { ClientLimits } from '../estimate/files/client-limits';
 import type { Translate } from '../text';
+import { isAtLeast } from '../version';
 import { LONG_WINDOW, type ModelTable } from './models';
 
 /** What Claude Code's environment and settings files, and the guard, say about compaction. */
@@ -52,12 +53,6 @@ const INFERRED: LimitSource[] = ['contextCommand', 'pastCompaction', 'clientDefa
 const STANDARD_WINDOW = 200_000;
 /** Measured on this version for every model that is 1M without `[1m]`. Earlier clients use the whole window. */
 const CLIENT_DEFAULT = { since: [2, 1, 358], window: 400_000 };
-
-export function isAtLeast(version: string | undefined, since: number[]): boolean {
-  const parts = version?.split('.').map((part) => Number.parseInt(part, 10)) ?? [];
-  const differing = since.findIndex((part, index) => parts[index] !== part);
-  return differing < 0 || (parts[differing] ?? 0) > (since[differing] ?? 0);
-}
 
 const compactPointOf = (window: number, percent = 100): number =>
   Math.max(0, Math.min(window - COMPACT_BUFFER, Math.floor(((window - SUMMARY_RESERVE) * percent) / 100)));

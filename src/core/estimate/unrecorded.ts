@@ -1,5 +1,5 @@
 import type { Step } from '../conversation/history';
-import { isAtLeast } from '../cost/limits';
+import { isAtLeast } from '../version';
 import { noiseOf } from './spreads';
 import type { Sum } from './sum';
 

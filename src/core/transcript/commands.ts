@@ -1,8 +1,8 @@
+import { scaled } from '../format';
 import { stripEscapes } from '../text';
 import type { CommandOutcome } from './events';
 
 const STDOUT = '<local-command-stdout>';
-const SCALE: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
 /** Every outcome is stated near the start; the rest can be a long table. */
 const STATED_WITHIN = 4000;
 
@@ -32,7 +32,7 @@ export function readCommandOutcome(output: string): CommandOutcome | undefined {
   if (effort) return { kind: 'effort', effort };
 
   const used = /Context Usage[\s\S]*?\d[km]? ?\/ ?(\d{1,7}(?:\.\d+)?)([km]?)(?: tokens)? \(\d+%\)/i.exec(text);
-  const compactWindow = used && Math.round(Number(used[1]) * (SCALE[used[2]?.toLowerCase() ?? ''] ?? 1));
+  const compactWindow = used && Math.round(scaled(used[1], used[2]));
   return compactWindow ? { kind: 'context', compactWindow } : undefined;
 }
 

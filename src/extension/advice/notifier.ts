@@ -5,6 +5,7 @@ import { describeAdvice, describeOffer } from '../../core/advice/describe';
 import { canWait, decide, type Told } from '../../core/advice/quiet';
 import { ToldLog } from '../../sessions/advice/told-log';
 import type { Followed } from '../../sessions/follower';
+import { isScript } from '../../sessions/running';
 import type { App } from '../app';
 import { isGuarded, takeGuardOffer } from '../guard/api';
 import { mutedKinds, mutingButtons } from './muting';
@@ -36,7 +37,7 @@ export class Notifier implements vscode.Disposable {
   private consider(hasYielded = false): void {
     const { about, standing, watchingSince, presence } = this.app.advisor;
     // Nobody is at the keyboard of a script, or of a client that has exited.
-    if (!about || presence.hasEnded || about.running?.entrypoint?.startsWith('sdk')) return;
+    if (!about || presence.hasEnded || isScript(about.running)) return;
     const { sessionId, snapshot } = about;
     if (this.known?.sessionId !== sessionId) this.known = { sessionId, told: this.log.read(sessionId) };
     const { told } = this.known;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { currentLimits, describeLimit, describeLimitsBriefly, isNearlyUsed } from '../../core/guard/plan';
-import { describeTooOld, isOlder, MIN_CLIENT } from '../../core/guard/versions';
+import { describeTooOld, MIN_CLIENT } from '../../core/guard/versions';
+import { isOlder } from '../../core/version';
 import { inspectGuard } from '../../sessions/guard/inspect';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';

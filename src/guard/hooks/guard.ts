@@ -1,5 +1,6 @@
-import { describeTooOld, isOlder, MIN_CLIENT } from '../../core/guard/versions';
+import { describeTooOld, MIN_CLIENT } from '../../core/guard/versions';
 import { translator } from '../../core/text';
+import { isOlder } from '../../core/version';
 import type { Events } from './client';
 import { serveRequest } from './compaction';
 import { type Host, within } from './host';

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { GUARD_FILES } from '../../core/guard/files';
-import { isOlder } from '../../core/guard/versions';
 import type { Translate } from '../../core/text';
 import { asObject, asText } from '../../core/transcript/json';
+import { isOlder } from '../../core/version';
 import { namesIn } from '../files';
 import { readJsonFile } from '../json-file';
 import { guardFolder } from './folder';
