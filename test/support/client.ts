@@ -33,6 +33,7 @@ export function clientEnv({ scratch, api }: Sandbox, extra: Env = {}): Env {
     ANTHROPIC_AUTH_TOKEN: 'made-up',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
     ...extra,
   };
 }

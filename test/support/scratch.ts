@@ -23,6 +23,8 @@ export function createScratch({ workspaceName = 'project' } = {}) {
     HOME: home,
     USERPROFILE: home,
     TMPDIR: tmp,
+    // The client's Bash tool goes by this one alone.
+    CLAUDE_CODE_TMPDIR: tmp,
     TMP: tmp,
     TEMP: tmp,
     XDG_RUNTIME_DIR: tmp,
