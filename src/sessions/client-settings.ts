@@ -46,6 +46,7 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
     compactPercent: asAmount(Number(variable('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE'))) || undefined,
     longWindowOff: isOn(variable('CLAUDE_CODE_DISABLE_1M_CONTEXT')),
     idleCompaction: typeof settings.idleCompaction === 'boolean' ? settings.idleCompaction : undefined,
+    hooksOff: settings.disableAllHooks === true,
     model: asText(settings.model),
     outputLimits: {
       ...DEFAULT_CLIENT_LIMITS,

@@ -18,6 +18,8 @@ export interface ClientSettings {
   compactPercent?: number;
   longWindowOff?: boolean;
   idleCompaction?: boolean;
+  /** `disableAllHooks`, under which the client loads no plugin's code. */
+  hooksOff?: boolean;
   /** The `model` setting, which is where `[1m]` is usually chosen. */
   model?: string;
   outputLimits?: ClientLimits;
