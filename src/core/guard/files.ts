@@ -9,7 +9,11 @@ export const GUARD_FILES = {
   plan: 'data/plan.json',
   conversations: 'data/conversations',
   drafts: 'data/drafts',
+  users: 'data/users.json',
 };
+
+/** The name for a copy of a file that cannot be used. It goes by the file's time, so a second try makes no second copy. */
+export const setAsideName = (name: string, modifiedAt: number): string => `${name}.set-aside-${Math.floor(modifiedAt)}`;
 
 /** A file with another number is not read, and one with a higher number is not overwritten. */
 export const FORMAT = 1;
@@ -23,6 +27,15 @@ export const shortText = v.pipe(v.string(), v.maxLength(2048));
 
 export const fileOf = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.object({ format: v.literal(FORMAT), ...entries });
+
+/** Gives nothing for text that is not JSON. A byte order mark is passed over. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
+}
 
 /** A file that is damaged, half written or of another format reads as absent. */
 export function validated<Schema extends v.GenericSchema>(

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { formatDuration } from '../format';
 import { oneLine, type Translate } from '../text';
-import { count, fileOf, shortText, time } from './files';
+import { count, fileOf, isNewerFormat, jsonIn, shortText, time, validated } from './files';
 
 const HOUR = 3_600_000;
 const KEPT_MS = 35 * 24 * HOUR;
@@ -16,6 +16,23 @@ export type PlanReading = v.InferOutput<typeof readingSchema>;
 
 /** The account's limits over time, oldest first. All conversations add to the one file. */
 export const planSchema = fileOf({ readings: v.array(readingSchema) });
+
+/** A damaged file gives the readings in it that are still whole. */
+export function parsePlan(text: string): { state: 'whole' | 'damaged' | 'newer'; readings: PlanReading[] } {
+  const json = jsonIn(text);
+  if (isNewerFormat(json)) return { state: 'newer', readings: [] };
+  const plan = validated(planSchema, json);
+  if (plan) return { state: 'whole', readings: plan.readings };
+  const objects = text.match(/\{[^{}]*\}/g) ?? [];
+  return { state: 'damaged', readings: objects.flatMap((object) => validated(readingSchema, jsonIn(object)) ?? []) };
+}
+
+/** Two records as one, oldest first, with each reading once. */
+export function joinReadings(some: PlanReading[], others: PlanReading[]): PlanReading[] {
+  if (!some.length) return others;
+  const unique = new Map([...some, ...others].map((reading) => [`${reading.at} ${reading.kind}`, reading]));
+  return [...unique.values()].sort((a, b) => a.at - b.at);
+}
 
 /** Adds the readings that say something new, and keeps the record bounded. */
 export function recordReadings(known: PlanReading[], fresh: PlanReading[], now: number): PlanReading[] {

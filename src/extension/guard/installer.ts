@@ -1,53 +1,36 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as v from 'valibot';
 import * as vscode from 'vscode';
-import { GUARD_FILES } from '../../core/guard/files';
-import { DEFAULT_SETTINGS, type GuardSettings, settingsSchema } from '../../core/guard/settings';
 import { describeTooOld } from '../../core/guard/versions';
-import { namesIn } from '../../sessions/files';
+import { readClientSettings } from '../../sessions/client-settings';
 import { findOldClient } from '../../sessions/guard/client-version';
-import { guardFolder } from '../../sessions/guard/folder';
-import { describeForeign, inspectGuard } from '../../sessions/guard/inspect';
+import { describeForeign, describeNewerDamaged, describeRemoval, describeStart } from '../../sessions/guard/describe';
+import { isDamaged, isNewer } from '../../sessions/guard/health';
+import { inspectGuard, isLeaving } from '../../sessions/guard/inspect';
 import { installGuard, uninstallGuard } from '../../sessions/guard/install';
-import { pastesSoFar } from '../advice/habits';
+import { lastHeldPrompt } from '../../sessions/guard/kept';
+import { addUser, editorAt } from '../../sessions/guard/users';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
 import { endGuardOffer } from './api';
 import { KNOWN_FOLDERS_FILE, knownFolders } from './known-folders';
+import { shareSettings } from './share-settings';
 
 const { t } = vscode.l10n;
 const inform = (message: string) => void vscode.window.showInformationMessage(notificationText(message));
 const warn = (message: string) => void vscode.window.showWarningMessage(notificationText(message));
 
-/** One guard serves every project, so only the user's own settings reach it, never a workspace's. */
-function userSettings(context: vscode.ExtensionContext): GuardSettings {
-  const configuration = vscode.workspace.getConfiguration('contextGauge');
-  const own = <Key extends 'thresholdUsd' | 'waitSeconds' | 'models'>(key: Key, setting: string) => {
-    const value = configuration.inspect(setting)?.globalValue;
-    return (v.is(settingsSchema.entries[key], value) ? value : DEFAULT_SETTINGS[key]) as GuardSettings[Key];
-  };
-  return {
-    ...DEFAULT_SETTINGS,
-    thresholdUsd: own('thresholdUsd', 'warnAboveUsd'),
-    waitSeconds: own('waitSeconds', 'guardWaitSeconds'),
-    models: own('models', 'models'),
-    pastes: pastesSoFar(context),
-    language: vscode.env.language,
-    messages: vscode.l10n.bundle ?? {},
-  };
-}
-
-const installFrom = ({ context, gauge }: App) =>
-  installGuard(gauge.configFolder, context.asAbsolutePath(join('dist', 'guard')), userSettings(context));
+export const packagedGuard = ({ context }: App): string => context.asAbsolutePath(join('dist', 'guard'));
 
 /** Gives an installed guard this version's files and the user's settings. Where there is none, it writes nothing. */
-export function keepUpToDate(app: App): void {
+export function keepUpToDate(app: App, { insist = false } = {}): void {
   const { configFolder } = app.gauge;
-  const isInstalled = inspectGuard(configFolder).presence === 'installed';
-  void vscode.commands.executeCommand('setContext', 'contextGauge.guardInstalled', isInstalled);
-  if (!isInstalled) return;
-  installFrom(app);
+  const { presence, folder } = inspectGuard(configFolder);
+  void vscode.commands.executeCommand('setContext', 'contextGauge.guardInstalled', presence === 'installed');
+  if (presence !== 'installed' || isLeaving(folder)) return;
+  const installation = installGuard(configFolder, packagedGuard(app));
+  addUser(configFolder, editorAt(app.context.extensionPath));
+  shareSettings(app, { insist, isGuardNewer: isNewer(packagedGuard(app), installation) });
   endGuardOffer(app);
   const file = app.context.asAbsolutePath(join('dist', KNOWN_FOLDERS_FILE));
   const folders = knownFolders(file);
@@ -59,26 +42,30 @@ export function keepUpToDate(app: App): void {
 }
 
 export async function install(app: App): Promise<void> {
+  const { configFolder } = app.gauge;
   const panel = vscode.extensions.getExtension('anthropic.claude-code')?.packageJSON.version;
-  const old = await findOldClient(app.gauge.configFolder, [panel]);
+  const old = await findOldClient(configFolder, [panel]);
   if (old?.certain) return warn(describeTooOld(old.version, t));
-  const installation = installFrom(app);
+  const installation = installGuard(configFolder, packagedGuard(app));
   if (installation.presence !== 'installed') return warn(describeForeign(installation, t));
-  keepUpToDate(app);
-  if (old) warn(`${t('The guard is installed.')} ${describeTooOld(old.version, t)}`);
-  else inform(`${t('The guard is installed.')} ${t('It starts with your next Claude Code conversation.')}`);
+  keepUpToDate(app, { insist: true });
+  if (isDamaged(packagedGuard(app), installation)) return warn(describeNewerDamaged(t));
+  const { hooksOff } = readClientSettings(configFolder, { cwd: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath });
+  const { linkedTo } = installation;
+  const installed = linkedTo
+    ? t('The guard is installed, through a link to {0}.', linkedTo)
+    : t('The guard is installed.');
+  (old || hooksOff ? warn : inform)(`${installed} ${describeStart({ hooksOff, oldVersion: old?.version }, t)}`);
 }
 
 export async function uninstall(app: App): Promise<void> {
-  const installation = await uninstallGuard(app.gauge.configFolder);
+  const removal = await uninstallGuard(app.gauge.configFolder);
   keepUpToDate(app);
-  if (installation.presence === 'foreign') warn(describeForeign(installation, t));
-  else inform(installation.presence === 'absent' ? t('The guard is not installed.') : t('The guard is removed.'));
+  (removal.presence === 'foreign' ? warn : inform)(describeRemoval(removal, t).join(' '));
 }
 
 export async function openHeldPrompt({ gauge }: App): Promise<void> {
-  const folder = join(guardFolder(gauge.configFolder), GUARD_FILES.drafts);
-  const name = namesIn(folder).findLast((candidate) => candidate.endsWith('.txt'));
-  if (name) await vscode.window.showTextDocument(vscode.Uri.file(join(folder, name)));
+  const path = lastHeldPrompt(gauge.configFolder);
+  if (path) await vscode.window.showTextDocument(vscode.Uri.file(path));
   else inform(t('The guard has held no prompt back.'));
 }

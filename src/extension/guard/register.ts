@@ -2,11 +2,14 @@ import * as vscode from 'vscode';
 import { currentLimits, describeLimit, describeLimitsBriefly, isNearlyUsed } from '../../core/guard/plan';
 import { describeTooOld, MIN_CLIENT } from '../../core/guard/versions';
 import { isOlder } from '../../core/version';
-import { inspectGuard } from '../../sessions/guard/inspect';
+import { describeHooksOff, describeNewerDamaged } from '../../sessions/guard/describe';
+import { isDamaged, isNewer, startedBeforeGuard } from '../../sessions/guard/health';
+import { type Installation, inspectGuard } from '../../sessions/guard/inspect';
+import { isScript } from '../../sessions/running';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
 import { INSTALL_GUARD, isGuarded } from './api';
-import { install, keepUpToDate, openHeldPrompt, uninstall } from './installer';
+import { install, keepUpToDate, openHeldPrompt, packagedGuard, uninstall } from './installer';
 
 const { t } = vscode.l10n;
 /** After activation, which must not wait for the disk. */
@@ -14,20 +17,44 @@ const FIRST_UPDATE_MS = 500;
 /** The time left to a reset is shown in minutes. */
 const REDRAW_MS = 60_000;
 
-/** A client that is too old cannot load the guard, so it cannot say so itself. */
-function describeState({ followed, configFolder }: App['gauge']): string {
+/** A guard that does not run cannot say why, so the reason is worked out here. */
+function describeState(app: App, installation: Installation): string {
+  const { followed, configFolder } = app.gauge;
   if (isGuarded(followed)) return t('The guard is on: Claude Code asks before a costly prompt or switch.');
   const version = followed?.running && followed.snapshot.main.setup?.version;
-  const isTooOld = version && isOlder(version, MIN_CLIENT) && inspectGuard(configFolder).presence === 'installed';
-  return isTooOld ? describeTooOld(version, t) : '';
+  if (version && isOlder(version, MIN_CLIENT)) return describeTooOld(version, t);
+  if (followed?.client.hooksOff) return describeHooksOff(t);
+  if (isDamaged(packagedGuard(app), installation)) {
+    return isNewer(packagedGuard(app), installation)
+      ? describeNewerDamaged(t)
+      : t('The guard is damaged. To repair it, run "Context Gauge: Install the Guard in Claude Code".');
+  }
+  if (!followed?.running || isScript(followed.running)) return '';
+  return startedBeforeGuard(configFolder, followed.running)
+    ? t('The guard is not on here yet. It starts when you restart Claude Code, not at /clear.')
+    : t('The guard is installed, but has not reported from this conversation.');
 }
 
-function showGuard({ gauge, statusItem }: App): void {
+function guardExtra(app: App) {
+  const installation = inspectGuard(app.gauge.configFolder);
+  // Readings that were kept from a removed guard are history: nothing renews them.
+  if (installation.presence !== 'installed') return undefined;
   const now = Date.now();
-  const limits = currentLimits(gauge.followed?.guard.planLimits ?? [], now);
-  const lines = [limits.map((limit) => describeLimit(limit, now, t)).join(' '), describeState(gauge)].filter(Boolean);
-  const extra = { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines };
-  statusItem.setExtra('guard', lines.length ? extra : undefined);
+  const limits = currentLimits(app.gauge.followed?.guard.planLimits ?? [], now);
+  const plan = limits.map((limit) => describeLimit(limit, now, t)).join(' ');
+  const lines = [plan, describeState(app, installation)].filter(Boolean);
+  return lines.length
+    ? { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines }
+    : undefined;
+}
+
+function showGuard(app: App): void {
+  try {
+    app.statusItem.setExtra('guard', guardExtra(app));
+  } catch (error) {
+    app.statusItem.setExtra('guard', undefined);
+    app.log.debug("The guard's folder could not be read.", error);
+  }
 }
 
 export function registerGuard(app: App): vscode.Disposable {
@@ -37,6 +64,7 @@ export function registerGuard(app: App): vscode.Disposable {
     } catch (error) {
       app.log.error('The guard could not be updated.', error);
     }
+    showGuard(app);
   };
   const command = (id: string, run: (app: App) => unknown) =>
     vscode.commands.registerCommand(id, async () => {
@@ -48,6 +76,7 @@ export function registerGuard(app: App): vscode.Disposable {
           notificationText(t("The guard's folder could not be changed. {0}", reason)),
         );
       }
+      showGuard(app);
     });
   let reported = false;
   const first = setTimeout(update, FIRST_UPDATE_MS);

@@ -1,5 +1,5 @@
 import { ModelTable } from '../../core/cost/models';
-import { GUARD_FILES, validated } from '../../core/guard/files';
+import { GUARD_FILES, jsonIn, validated } from '../../core/guard/files';
 import { type GuardSettings, settingsSchema } from '../../core/guard/settings';
 import { type Translate, translator } from '../../core/text';
 import type { Host } from './host';
@@ -13,10 +13,7 @@ const KEPT = [
 export const pathOf = (host: Host, name: string): string => `${host.root}/${name}`;
 
 export const readJson = (host: Host, name: string): Promise<unknown> =>
-  host
-    .read(pathOf(host, name))
-    .then((text) => JSON.parse(text.trim()))
-    .catch(() => undefined);
+  host.read(pathOf(host, name)).then(jsonIn, () => undefined);
 
 /** The client's own write is not atomic, and makes missing folders, which would bring back a removed guard. */
 export async function writeFile(host: Host, name: string, data: string | { base64: string }): Promise<void> {
@@ -43,7 +40,7 @@ export interface Preferences extends Pick<GuardSettings, 'thresholdUsd' | 'paste
   t: Translate;
 }
 
-let loaded: { stamp: string; preferences: Preferences | undefined } | undefined;
+let loaded: { stamp: string; preferences: Preferences } | undefined;
 
 /** Nothing when the settings are missing or damaged, and then nothing is held. They are parsed once for each change. */
 export async function readPreferences(host: Host): Promise<Preferences | undefined> {
@@ -57,6 +54,7 @@ export async function readPreferences(host: Host): Promise<Preferences | undefin
     models: new ModelTable(settings.models),
     t: translator(settings.messages),
   };
-  loaded = { stamp, preferences };
+  // A read that failed may work next time, with no change to the file.
+  loaded = preferences && { stamp, preferences };
   return preferences;
 }

@@ -1,20 +1,32 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type * as v from 'valibot';
 import { GUARD_FILES, validated } from '../../core/guard/files';
 import { readJsonFile } from '../json-file';
+
+/** The data holds held prompts, so its folders are the user's alone. */
+const PRIVATE = 0o700;
+/** Some people keep Claude Code's folder in a public repository, and held prompts must not go there. */
+export const GIT_IGNORE = { name: '.gitignore', content: '*\n' };
 
 export const guardFolder = (configFolder: string): string => join(configFolder, 'skills', 'context-gauge');
 
 export const readGuardFile = <Schema extends v.GenericSchema>(configFolder: string, name: string, schema: Schema) =>
   validated(schema, readJsonFile(join(guardFolder(configFolder), name)));
 
-/** Readers see the old file or the new one. The data holds held prompts, so its folders are the user's alone. */
-export function writeGuardFile(folder: string, name: string, json: object): void {
-  const path = join(folder, name);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.${process.pid}.tmp`, JSON.stringify(json));
+/** Readers see the old file or the new one. */
+export function replaceFile(path: string, content: string | Buffer, folderMode?: number): void {
+  mkdirSync(dirname(path), { recursive: true, mode: folderMode });
+  writeFileSync(`${path}.${process.pid}.tmp`, content);
   renameSync(`${path}.${process.pid}.tmp`, path);
+}
+
+export const writeGuardFile = (folder: string, name: string, json: object): void =>
+  replaceFile(join(folder, name), JSON.stringify(json), PRIVATE);
+
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: PRIVATE });
+  chmodSync(folder, PRIVATE);
 }
 
 /** For a watcher: the guard's data, and the folders that lead to it. */

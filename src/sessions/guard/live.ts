@@ -2,9 +2,10 @@ import type { Snapshot } from '../../core/conversation/state';
 import type { ClientSettings } from '../../core/cost/limits';
 import type { Pricing } from '../../core/cost/quote';
 import { factsSchema, isLive, type LiveFacts, withLiveLimits, withLiveState } from '../../core/guard/facts';
-import { conversationFile, GUARD_FILES } from '../../core/guard/files';
-import { currentLimits, type PlanReading, planSchema } from '../../core/guard/plan';
+import { conversationFile } from '../../core/guard/files';
+import { currentLimits, joinReadings, type PlanReading } from '../../core/guard/plan';
 import { readGuardFile } from './folder';
+import { dataFolders, readingsIn } from './kept';
 
 /** What the guard adds to a conversation. Without the guard, both are empty. */
 export interface GuardReport {
@@ -21,7 +22,7 @@ export function readLiveFacts(configFolder: string, sessionId: string, now: numb
 
 /** Each change of the plan's percentages, oldest first: at most five weeks and 3,000 readings. */
 export const readPlanHistory = (configFolder: string): PlanReading[] =>
-  readGuardFile(configFolder, GUARD_FILES.plan, planSchema)?.readings ?? [];
+  dataFolders(configFolder).map(readingsIn).reduce(joinReadings);
 
 /** A conversation as its files show it, corrected by what its running client reports through the guard. */
 export function withGuard(

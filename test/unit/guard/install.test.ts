@@ -1,43 +1,16 @@
-import { spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../src/core/guard/settings';
 import { MIN_CLIENT } from '../../../src/core/guard/versions';
 import { guardFolder } from '../../../src/sessions/guard/folder';
-import { inspectGuard } from '../../../src/sessions/guard/inspect';
+import { inspectGuard, isLeaving } from '../../../src/sessions/guard/inspect';
 import { installGuard } from '../../../src/sessions/guard/install';
 import { install, PACKAGED } from '../../client/guard/support';
-import { CLI, ROOT } from '../../support/build';
 import { test } from '../../support/client-fixtures';
 import { writeWithFolders } from '../../support/scratch';
 import { Transcript } from '../../support/transcript';
-
-const posixTest = test.skipIf(process.platform === 'win32');
-const read = (...parts) => readFileSync(join(...parts), 'utf8');
-const node = (scratch, ...args) =>
-  spawnSync(process.execPath, args, { env: { ...scratch.env, PATH: scratch.folder('bin') }, encoding: 'utf8' });
-const guard = (scratch, ...args) => node(scratch, CLI, 'guard', ...args);
-
-/** The packaged guard as another version of the extension would bring it. */
-function packaged(scratch, version) {
-  const folder = scratch.folder(version);
-  cpSync(PACKAGED, folder, { recursive: true });
-  const manifest = join(folder, '.claude-plugin/plugin.json');
-  writeFileSync(manifest, JSON.stringify({ ...JSON.parse(read(manifest)), version }));
-  writeFileSync(join(folder, 'hooks/register.js'), `// ${version}`);
-  return folder;
-}
+import { guard, guardState, linkAway, packaged, posixTest, read } from './support';
 
 test('install makes one folder and edits nothing, and uninstall takes all of it', ({ scratch }) => {
   writeWithFolders(join(scratch.config, 'settings.json'), '{ "model": "opus" }');
@@ -76,8 +49,13 @@ const FOREIGN = {
     writeWithFolders(join(path, '.claude-plugin/plugin.json'), '{"name":"context-gauge"}'),
   'an empty folder': (path) => mkdirSync(path),
   'a file': (path) => writeFileSync(path, 'Mine'),
-  'a link to a copy of the guard': (path, scratch) => symlinkSync(packaged(scratch, '0.0.1'), path),
+  'a link to something else': (path, scratch) => symlinkSync(scratch.workspace, path),
   'a broken link': (path, scratch) => symlinkSync(join(scratch.root, 'nowhere'), path),
+};
+
+const SAID_OF_LINKS = {
+  'a link to something else': /is a link to .*project, which is not the guard/,
+  'a broken link': /is a link to .*nowhere, which is missing/,
 };
 
 posixTest.for(Object.keys(FOREIGN))('%s in its place is left alone', (kind, { scratch }) => {
@@ -93,7 +71,7 @@ posixTest.for(Object.keys(FOREIGN))('%s in its place is left alone', (kind, { sc
   for (const action of ['install', 'uninstall']) {
     expect(guard(scratch, action)).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining('not made by Context Gauge'),
+      stderr: expect.stringMatching(SAID_OF_LINKS[kind] ?? /not made by Context Gauge/),
     });
   }
   expect(contents()).toEqual(before);
@@ -131,19 +109,22 @@ test('settings of a newer format are not overwritten', ({ scratch }) => {
   expect(read(path)).toBe('{"format":2}');
 });
 
-test.for(['.installed-by-context-gauge', '.claude-plugin/plugin.json', 'hooks/register.js', 'data/settings.json'])(
-  'a guard without %s is repaired',
-  (name, { scratch }) => {
-    const path = join(install(scratch), name);
-    const whole = read(path);
-    rmSync(path);
+test.for([
+  '.gitignore',
+  '.installed-by-context-gauge',
+  '.claude-plugin/plugin.json',
+  'hooks/register.js',
+  'data/settings.json',
+])('a guard without %s is repaired', (name, { scratch }) => {
+  const path = join(install(scratch), name);
+  const whole = read(path);
+  rmSync(path);
 
-    expect(guard(scratch, 'status').stdout).toContain('damaged');
-    guard(scratch, 'install');
+  expect(guard(scratch, 'status').stdout).toContain('damaged');
+  guard(scratch, 'install');
 
-    expect(read(path)).toBe(whole);
-  },
-);
+  expect(read(path)).toBe(whole);
+});
 
 test('what a client left of a removed guard does not block the next install', ({ scratch }) => {
   writeWithFolders(join(guardFolder(scratch.config), 'data/conversations/1234-abcd.tmp'), '{');
@@ -174,16 +155,72 @@ test('an old transcript alone gives a warning, since the client may have been up
   expect(guard(scratch, 'install')).toMatchObject({ status: 0, stdout: expect.stringContaining('this is 2.1.200') });
 });
 
-test("the extension's uninstall script removes the guard from each config folder that it knows", ({ scratch }) => {
-  const { scripts } = JSON.parse(read(ROOT, 'package.json'));
-  const script = scripts['vscode:uninstall'].replace('node ', '');
-  const extension = scratch.folder('extension');
-  cpSync(join(ROOT, script), join(extension, script));
-  const other = scratch.folder('other-config');
-  writeFileSync(join(extension, 'dist/guard-folders.json'), JSON.stringify({ folders: [other] }));
-  const folders = [install(scratch), installGuard(other, PACKAGED).folder];
+test('install and status say when the guard starts, and that disableAllHooks stops it', ({ scratch }) => {
+  expect(guard(scratch, 'install').stdout).toContain('It starts when you restart Claude Code, not at /clear.');
+  expect(guardState(scratch).hooksOff).toBe(false);
 
-  node(scratch, join(extension, script));
+  writeFileSync(join(scratch.config, 'settings.json'), '{ "disableAllHooks": true }');
 
-  expect(folders.filter(existsSync)).toEqual([]);
+  for (const action of ['install', 'status']) {
+    const { stdout } = guard(scratch, action);
+    expect(stdout).toContain('does not run while disableAllHooks is set');
+    expect(stdout).not.toMatch(/It starts|It asks/);
+  }
+  expect(guardState(scratch).hooksOff).toBe(true);
+});
+
+test('an older guard that is whole is out of date, not damaged', ({ scratch }) => {
+  installGuard(scratch.config, packaged(scratch, '0.0.1'));
+
+  expect(guardState(scratch)).toMatchObject({ damaged: false, needsRepair: true });
+  expect(guard(scratch, 'status').stdout).toContain('It is out of date.');
+});
+
+test.for([
+  ['its code is missing', (folder) => rmSync(join(folder, 'hooks/register.js'))],
+  ['its code is empty', (folder) => writeFileSync(join(folder, 'hooks/register.js'), '')],
+  ['its list of hooks is cut short', (folder) => writeFileSync(join(folder, 'hooks/hooks.json'), '{"mod')],
+])('a newer guard is called damaged when %s, and the way out works', ([, damage], { scratch }) => {
+  const { folder } = installGuard(scratch.config, packaged(scratch, '9.0.0'));
+  writeFileSync(join(folder, 'data/settings.json'), '{"format":2}');
+  expect(guardState(scratch)).toMatchObject({ damaged: false, needsRepair: false });
+  damage(folder);
+
+  expect(guardState(scratch)).toMatchObject({ version: '9.0.0', damaged: true, needsRepair: true });
+  expect(guard(scratch, 'status').stdout).toContain('damaged, and too new');
+  expect(guard(scratch, 'install')).toMatchObject({ status: 2, stderr: expect.stringContaining('too new') });
+
+  guard(scratch, 'uninstall');
+  guard(scratch, 'install');
+  expect(guardState(scratch)).toMatchObject({ installed: true, damaged: false });
+});
+
+test('a newer guard gets its .gitignore back, and keeps its code', ({ scratch }) => {
+  const { folder } = installGuard(scratch.config, packaged(scratch, '9.0.0'));
+  rmSync(join(folder, '.gitignore'));
+
+  install(scratch);
+
+  expect([read(folder, '.gitignore'), read(folder, 'hooks/register.js')]).toEqual(['*\n', '// 9.0.0']);
+});
+
+posixTest('a linked guard is named as a link, and is updated through it', ({ scratch }) => {
+  const { folder } = installGuard(scratch.config, packaged(scratch, '0.0.1'));
+  const target = linkAway(scratch, folder);
+
+  expect(guard(scratch, 'install').stdout).toContain(`a link to ${target}`);
+
+  expect(guard(scratch, 'status').stdout).toContain(`a link to ${target}`);
+  expect(guardState(scratch)).toMatchObject({ installed: true, linkedTo: target, needsRepair: false });
+  expect(read(target, 'hooks/register.js')).toBe(read(PACKAGED, 'hooks/register.js'));
+});
+
+test('a removal that was cut short reads as damage, and installing undoes it', ({ scratch }) => {
+  const folder = install(scratch);
+  renameSync(join(folder, '.installed-by-context-gauge'), join(folder, '.installed-by-context-gauge.leaving'));
+  expect([isLeaving(folder), guardState(scratch).damaged]).toEqual([true, true]);
+
+  install(scratch);
+
+  expect([isLeaving(folder), guardState(scratch).damaged]).toEqual([false, false]);
 });
