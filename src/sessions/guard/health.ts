@@ -11,7 +11,7 @@ import type { RunningClient } from '../running';
 import { GIT_IGNORE, guardFolder } from './folder';
 import { type Installation, MANIFEST, versionIn } from './inspect';
 
-export const HOOKS = 'hooks';
+const HOOKS = 'hooks';
 const HOOK_LIST = join(HOOKS, 'hooks.json');
 
 /** The files that the client runs, as the guard's own list names them. */

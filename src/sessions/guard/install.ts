@@ -1,12 +1,11 @@
-import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GUARD_FILES } from '../../core/guard/files';
 import type { GuardSettings } from '../../core/guard/settings';
-import { namesIn } from '../files';
 import { makePrivateFolder, replaceFile } from './folder';
-import { HOOKS, outdatedFiles } from './health';
+import { outdatedFiles } from './health';
 import { type Installation, inspectGuard, LEAVING_MARKER } from './inspect';
 import { findKept, keepData, takeUpKeptData } from './kept';
 import { changeSettings } from './settings-file';
@@ -24,10 +23,13 @@ function writeFiles(folder: string, files: Map<string, Buffer>): void {
   }
 }
 
-/** The folder appears whole or not at all. It is made on the same disk, one level too deep for the client to load it. */
+/** On the guard's disk. What is in it is one level too deep for the client to load as a plugin. */
+const stagingBeside = (folder: string): string => mkdtempSync(join(dirname(folder), '.context-gauge-'));
+
+/** The folder appears whole or not at all. */
 function createGuard(configFolder: string, folder: string, files: Map<string, Buffer>): void {
   mkdirSync(dirname(folder), { recursive: true });
-  const staging = mkdtempSync(join(dirname(folder), '.context-gauge-'));
+  const staging = stagingBeside(folder);
   try {
     const staged = join(staging, 'staged');
     writeFiles(staged, files);
@@ -56,24 +58,32 @@ export function installGuard(configFolder: string, source: string, settings?: Gu
   return inspectGuard(configFolder);
 }
 
+/** A folder and all those in it, each after the ones that it holds. Links are not followed. */
+const foldersInnerFirst = (folder: string): string[] => [
+  ...readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => foldersInnerFirst(join(folder, name))),
+  folder,
+];
+
 /**
- * Windows cannot rename a folder while one inside it is watched, as ours are, so the guard is deleted where it stands.
- * There a watched folder also lingers until its watcher has noticed, so the retries must not block this thread.
+ * On Windows a watched folder, as ours are, can be moved, but keeps the one around it from being moved or deleted. So
+ * each leaves by itself. Its watcher then lets go, for which it needs this thread.
  */
-async function deleteGuard(configFolder: string, folder: string): Promise<void> {
-  const remove = (name: string) => rm(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
-  const markLeaving = () => writeFileSync(join(folder, LEAVING_MARKER), '');
-  markLeaving();
-  // This stops running clients from writing. A write that has begun would make the folder again, so it may finish.
-  await remove(GUARD_FILES.marker);
+async function deleteWatched(folder: string): Promise<void> {
+  const staging = stagingBeside(folder);
+  try {
+    for (const [index, path] of foldersInnerFirst(folder).entries()) renameSync(path, join(staging, String(index)));
+  } finally {
+    await rm(staging, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Stops running clients from writing. A write that has begun would make the folder again, so it may finish. */
+async function stopWriters(folder: string): Promise<void> {
+  writeFileSync(join(folder, LEAVING_MARKER), '');
+  rmSync(join(folder, GUARD_FILES.marker), { force: true });
   await sleep(LAST_WRITE_MS);
-  keepData(configFolder, folder);
-  // The code goes first, so that no client runs half a guard, and the sign that the folder is ours goes last.
-  for (const name of [HOOKS, GUARD_FILES.data, ...namesIn(folder)]) if (name !== LEAVING_MARKER) await remove(name);
-  await remove('.').catch((error) => {
-    markLeaving();
-    throw error;
-  });
 }
 
 /** What was there, and where its data is now. */
@@ -89,7 +99,11 @@ export async function uninstallGuard(configFolder: string): Promise<Removal> {
     // What it leads to is the user's, and another config folder may lead there too.
     unlinkSync(folder);
     keepData(configFolder, linkedTo);
-  } else await deleteGuard(configFolder, folder);
+  } else {
+    await stopWriters(folder);
+    keepData(configFolder, folder);
+    await deleteWatched(folder);
+  }
   return { ...installation, keptIn: findKept(configFolder) };
 }
 

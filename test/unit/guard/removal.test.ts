@@ -126,7 +126,7 @@ posixTest('removing a linked guard takes only the link', ({ scratch }) => {
   expectDataFound(scratch);
 });
 
-// Windows refuses to rename a folder while one inside it is watched.
+// On Windows a watched folder keeps the one around it from being moved or deleted.
 test('a guard is removed while its folder is watched', async ({ scratch }) => {
   installUsed(scratch);
   await new Promise((onResync) => {
