@@ -12,10 +12,11 @@ import { test } from './support/fixtures';
 const INSTALL = 'Context Gauge: Install the Guard';
 const dataOf = ({ config }, name) => JSON.parse(read(guardFolder(config), 'data', name));
 
-/** Runs a command, and expects this notification. */
+/** Runs a command, and expects this notification, shown in full. */
 async function expectMessage(editor, command, message, picture) {
   await editor.runCommand(command);
   await editor.notifications.waitFor(message);
+  await editor.notifications.locator.locator('.notification-list-item.expanded').waitFor();
   await editor.screenshot(picture);
   await editor.notifications.clear();
 }

@@ -17,8 +17,13 @@ import { KNOWN_FOLDERS_FILE, knownFolders } from './known-folders';
 import { shareSettings } from './share-settings';
 
 const { t } = vscode.l10n;
-const inform = (message: string) => void vscode.window.showInformationMessage(notificationText(message));
-const warn = (message: string) => void vscode.window.showWarningMessage(notificationText(message));
+/** What fits a notification's one line, also in Korean. The editor cuts the rest off, unless there is a button. */
+const ONE_LINE = 35;
+
+const showWith = (show: (message: string, ...buttons: string[]) => unknown) => (message: string) =>
+  void show(notificationText(message), ...(message.length > ONE_LINE ? [t('Close')] : []));
+const inform = showWith(vscode.window.showInformationMessage);
+const warn = showWith(vscode.window.showWarningMessage);
 
 export const packagedGuard = ({ context }: App): string => context.asAbsolutePath(join('dist', 'guard'));
 

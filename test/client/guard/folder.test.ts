@@ -40,6 +40,16 @@ test('the guard starts at a restart and not at /clear, as status says', async ({
   expect(guardState(scratch)).toMatchObject({ activeSessions: [restarted.sessionId], sessionsToRestart: [] });
 });
 
+test('the guard also starts at /reload-plugins', async ({ claude, scratch }) => {
+  const panel = await grow(claude.panel(OPUS));
+  install(scratch);
+
+  await panel.prompt('/reload-plugins');
+
+  await untilGuarded(scratch, panel.sessionId);
+  expect(guardState(scratch)).toMatchObject({ activeSessions: [panel.sessionId], sessionsToRestart: [] });
+});
+
 test("the guard does not run under a project's disableAllHooks, as status says", async ({ claude, scratch }) => {
   install(scratch);
   scratch.write('.claude/settings.json', '{ "disableAllHooks": true }');
