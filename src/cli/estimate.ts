@@ -3,11 +3,10 @@ import { type Skipped, type Target, targetOf } from '../core/estimate/files/repo
 import { describeBilledOffer, describeInexact, describeProblem, describeSending } from '../core/estimate/files/words';
 import { oneLine } from '../core/text';
 import { readClientSettings } from '../sessions/client-settings';
+import { currentConversation } from '../sessions/current';
 import { type Asker, accessFromEnvironment } from '../sessions/estimate/exact';
 import { type Input, readStream } from '../sessions/estimate/input';
 import { runEstimate } from '../sessions/estimate/run';
-import { sessionIdOf } from '../sessions/files';
-import { withGuard } from '../sessions/guard/live';
 import { type LoadOptions, loadConversation } from '../sessions/history/conversation';
 import { configFolder, loadModels, printJson, t } from './command';
 import { printEstimate, shortPath } from './estimate-table';
@@ -38,10 +37,12 @@ async function activeTarget(model: string | undefined, options: LoadOptions): Pr
   const snapshot =
     session &&
     (await withProgress((scan) => loadConversation(session.path, { ...scan, ...options }).catch(() => undefined)));
-  const client = readClientSettings(configFolder(), { cwd: snapshot?.cwd ?? process.cwd(), ...session?.running });
-  if (!session || !snapshot) return targetOf({ model, client }, models);
-  const live = withGuard(configFolder(), { sessionId: sessionIdOf(session.path), snapshot, client }, options);
-  return targetOf({ model, client: live.client, state: live.snapshot.main }, models);
+  if (!session || !snapshot) {
+    const client = readClientSettings(configFolder(), { cwd: process.cwd(), ...session?.running });
+    return targetOf({ model, client }, models);
+  }
+  const current = currentConversation(configFolder(), { ...session, snapshot }, options);
+  return targetOf({ model, client: current.client, state: current.snapshot.main }, models);
 }
 
 /** The flags are the consent. What they lead to is still said before it happens. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { formatUsd } from '../core/format';
 import { GUARD_FILES } from '../core/guard/files';
-import { currentLimits, describeLimit } from '../core/guard/plan';
+import { describeLimit } from '../core/guard/plan';
 import { settingsSchema } from '../core/guard/settings';
 import { describeTooOld, MIN_CLIENT } from '../core/guard/versions';
 import { readClientSettings } from '../sessions/client-settings';
@@ -20,7 +20,7 @@ import { isDamaged, isNewer, outdatedFiles, startedBeforeGuard } from '../sessio
 import { type Installation, inspectGuard } from '../sessions/guard/inspect';
 import { installGuard, uninstallGuard } from '../sessions/guard/install';
 import { findKept } from '../sessions/guard/kept';
-import { readLiveFacts, readPlanHistory } from '../sessions/guard/live';
+import { readLiveFacts, readPlanLimits } from '../sessions/guard/live';
 import { addUser, COMMAND_LINE } from '../sessions/guard/users';
 import { isScript, type RunningClient, runningClients } from '../sessions/running';
 import { configFolder, print, printJson, t } from './command';
@@ -54,7 +54,7 @@ function stateOf(config: string) {
     minimumClient: MIN_CLIENT,
     activeSessions: active.map(({ sessionId }) => sessionId),
     sessionsToRestart: installed && !damaged ? clients.filter(awaitsRestart).map(({ sessionId }) => sessionId) : [],
-    planLimits: installed ? currentLimits(readPlanHistory(config), now) : [],
+    planLimits: readPlanLimits(config, now),
     keptIn: findKept(config) ?? null,
   };
 }

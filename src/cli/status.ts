@@ -1,11 +1,12 @@
 import { parseArgs } from 'node:util';
+import { DEFAULT_THRESHOLD_USD } from '../core/advice/advice';
+import { adviceFor } from '../core/advice/advise';
+import { describeAdvice } from '../core/advice/describe';
 import type { Snapshot } from '../core/conversation/state';
 import { priceListCells, priceListHeadings } from '../core/cost/price-list';
 import { type Status, statusOf } from '../core/status';
 import { describeGauge, describeStatus } from '../core/status-words';
-import { readClientSettings } from '../sessions/client-settings';
-import { sessionIdOf } from '../sessions/files';
-import { withGuard } from '../sessions/guard/live';
+import { currentConversation } from '../sessions/current';
 import { loadConversation } from '../sessions/history/conversation';
 import { configFolder, loadModels, print, printJson, t } from './command';
 import { withProgress } from './progress';
@@ -18,7 +19,7 @@ function timeOf(text: string | undefined): number {
   return time;
 }
 
-function printForPeople(status: Status, { title, badLines }: Snapshot, now: number): void {
+function printForPeople(status: Status, { title, badLines }: Snapshot, advice: { text: string }[], now: number): void {
   print([title || 'New conversation', status.modelName].filter(Boolean).join(' · '));
   if (!status.model) {
     print('The gauge starts with the first reply.');
@@ -27,6 +28,7 @@ function printForPeople(status: Status, { title, badLines }: Snapshot, now: numb
   print(`${describeGauge(status, now, t)}\n`);
   for (const [label, value] of Object.values(describeStatus(status, now, t))) print(label.padEnd(9) + value);
   if (badLines) print(`Unreadable lines skipped: ${badLines}`);
+  for (const { text } of advice) print(`\n${text}`);
   const prices = status.priceList.map((row) => priceListCells(row, t));
   print(`\n${table(priceListHeadings(t), prices)}`);
 }
@@ -39,11 +41,13 @@ export async function run(args: string[]): Promise<void> {
   const models = loadModels();
   const snapshot = await withProgress((scan) => loadConversation(path, { ...scan, models, now }));
   assertTranscript(path, snapshot);
-  const client = readClientSettings(configFolder(), { cwd: snapshot.cwd, ...running });
-  const live = withGuard(configFolder(), { sessionId: sessionIdOf(path), snapshot, client }, { now, models });
-  const status = statusOf(live.snapshot, live.client, { now, models });
+  const current = currentConversation(configFolder(), { path, snapshot, running }, { now, models });
+  const status = statusOf(current.snapshot, current.client, { now, models });
+  const advice = adviceFor({ ...current, pricing: { now, models }, thresholdUsd: DEFAULT_THRESHOLD_USD }).map(
+    (standing) => ({ kind: standing.kind, text: describeAdvice(standing, t) }),
+  );
   const { expiresAt } = status.cache;
   const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
-  if (values.json) printJson({ path, ...status, cache, planLimits: live.guard.planLimits });
-  else printForPeople(status, snapshot, now);
+  if (values.json) printJson({ path, ...status, cache, planLimits: current.guard.planLimits, advice });
+  else printForPeople(status, snapshot, advice, now);
 }

@@ -14,6 +14,7 @@ const SCHEMAS = {
   models: modelOverridesSchema,
   warnAboveUsd: v.pipe(v.number(), v.minValue(0)),
   mutedWarnings: v.array(v.picklist(ADVICE_KINDS)),
+  pricePastes: v.boolean(),
   guardWaitSeconds: settingsSchema.entries.waitSeconds,
 };
 

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { familyOf } from '../core/cost/aliases';
 import type { ClientSettings } from '../core/cost/limits';
+import { CURRENT_MODELS } from '../core/cost/models';
 import { DEFAULT_CLIENT_LIMITS } from '../core/estimate/files/client-limits';
 import { scaled } from '../core/format';
 import { asAmount, asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
 import { readJsonFile } from './json-file';
-import { optionOf } from './processes';
+import type { ClientOptions } from './processes';
 
 export const CLIENT_SETTINGS_FILE = 'settings.json';
 
@@ -17,9 +19,12 @@ function tokensIn(value: unknown): number | undefined {
 
 const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value));
 
-/** The few of Claude Code's own settings that bear on compaction and tool output. Nothing else in those files is kept. */
-export function readClientSettings(configFolder: string, session: { cwd?: string; pid?: number }): ClientSettings {
-  const { cwd, pid } = session;
+/** The few of Claude Code's own settings that bear on the model, compaction and tool output. Nothing else in those files is kept. */
+export function readClientSettings(
+  configFolder: string,
+  session: { cwd?: string; options?: ClientOptions },
+): ClientSettings {
+  const { cwd, options = {} } = session;
   const projectFiles = cwd
     ? [CLIENT_SETTINGS_FILE, 'settings.local.json'].map((name) => join(cwd, '.claude', name))
     : [];
@@ -36,7 +41,7 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
   const bashCharacters = asCount(settings.bashOutputMaxChars);
   return {
     environmentWindow: tokensIn(variable('CLAUDE_CODE_AUTO_COMPACT_WINDOW')),
-    flagWindow: pid ? tokensIn(optionOf(pid, '--autocompact')) : undefined,
+    flagWindow: tokensIn(options.autocompact),
     modelWindows: Object.fromEntries(modelWindows),
     settingsWindow: tokensIn(settings.autoCompactWindow),
     autoCompactOff:
@@ -47,7 +52,15 @@ export function readClientSettings(configFolder: string, session: { cwd?: string
     longWindowOff: isOn(variable('CLAUDE_CODE_DISABLE_1M_CONTEXT')),
     idleCompaction: typeof settings.idleCompaction === 'boolean' ? settings.idleCompaction : undefined,
     hooksOff: settings.disableAllHooks === true,
+    questionsOff: (options['permission-mode'] ?? asObject(settings.permissions).defaultMode) === 'dontAsk',
     model: asText(settings.model),
+    forced: { model: options.model ?? asText(variable('ANTHROPIC_MODEL')), effort: options.effort },
+    aliases: Object.fromEntries(
+      CURRENT_MODELS.map(familyOf).map((name) => [
+        name,
+        asText(variable(`ANTHROPIC_DEFAULT_${name.toUpperCase()}_MODEL`)),
+      ]),
+    ),
     outputLimits: {
       ...DEFAULT_CLIENT_LIMITS,
       toolCharacters: bashCharacters ? { Bash: bashCharacters } : {},

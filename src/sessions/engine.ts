@@ -1,5 +1,6 @@
-import type { Snapshot } from '../core/conversation/state';
+import type { Snapshot, ThreadState } from '../core/conversation/state';
 import { type ModelOverrides, ModelTable } from '../core/cost/models';
+import { sizePaste } from '../core/dashboard/paste-size';
 import type { Focus } from './choose';
 import { sessionIdOf } from './files';
 import { Follower, type FollowerView } from './follower';
@@ -38,6 +39,8 @@ const engine = {
   },
 
   setFocus: (focus: Focus): void => current?.follower.setFocus(focus),
+
+  sizeText: (text: string, learnt: ThreadState['learnt']) => sizePaste({ text, images: [] }, learnt),
 
   /** Newest first. */
   listSessions: (): string[] => [...(current?.follower.catalog.newestFirst() ?? [])],

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Conversation } from '../core/conversation/conversation';
-import type { Snapshot } from '../core/conversation/state';
-import type { ClientSettings } from '../core/cost/limits';
 import type { ModelTable } from '../core/cost/models';
 import { Catalog } from './catalog';
 import { type Choice, chooseSession, type Focus } from './choose';
-import { CLIENT_SETTINGS_FILE, readClientSettings } from './client-settings';
+import { CLIENT_SETTINGS_FILE } from './client-settings';
+import { type CurrentConversation, currentConversation } from './current';
 import { sessionIdOf } from './files';
 import { isGuardPath } from './guard/folder';
-import { type GuardReport, withGuard } from './guard/live';
 import { LiveConversation, type LiveUpdate } from './live';
 import { isClientFile, runningClients } from './running';
 import { FolderWatch } from './watch';
@@ -18,13 +16,10 @@ import { Workspace } from './workspace';
 /** Conversations kept up to date, so that moving between a few terminals reads nothing again. */
 const KEPT_OPEN = 3;
 
-export interface Followed extends Choice {
+export interface Followed extends Choice, CurrentConversation {
   sessionId: string;
-  snapshot: Snapshot;
   /** False while only the end of a long transcript has been read: then only the context and cache can be trusted. */
   complete: boolean;
-  client: ClientSettings;
-  guard: GuardReport;
 }
 
 export type Absence =
@@ -139,13 +134,9 @@ export class Follower {
     if (update.problem && update.problem !== 'ENOENT')
       return { absence: { why: 'unreadable', path: choice.path, code: update.problem } };
     const snapshot = (update.conversation ?? new Conversation(setup)).snapshot();
-    const sessionId = sessionIdOf(choice.path);
-    const client = readClientSettings(setup.configFolder, { cwd: snapshot.cwd, ...choice.running });
-    const live = withGuard(
-      setup.configFolder,
-      { sessionId, snapshot, client },
-      { now: Date.now(), models: setup.models },
-    );
-    return { followed: { ...choice, ...live, sessionId, complete: !update.conversation || update.complete } };
+    const pricing = { now: Date.now(), models: setup.models };
+    const current = currentConversation(setup.configFolder, { ...choice, snapshot }, pricing);
+    const complete = !update.conversation || update.complete;
+    return { followed: { ...choice, ...current, sessionId: sessionIdOf(choice.path), complete } };
   }
 }

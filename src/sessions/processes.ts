@@ -7,9 +7,9 @@ const LIST_PROCESSES =
         'powershell',
         '-NoProfile',
         '-Command',
-        'Get-CimInstance Win32_Process | Format-Table -HideTableHeaders ProcessId,ParentProcessId',
+        "Get-CimInstance Win32_Process | ForEach-Object { '{0} {1} {2}' -f $_.ProcessId,$_.ParentProcessId,$_.CommandLine }",
       ]
-    : ['ps', '-A', '-o', 'pid=,ppid='];
+    : ['ps', '-Aww', '-o', 'pid=,ppid=,args='];
 
 function readProc(pid: number, file: 'stat' | 'cmdline'): string {
   try {
@@ -37,39 +37,47 @@ export function isRunning(pid: number, startTime?: string): boolean {
   return stat.state !== 'Z' && (!startTime || !stat.startTime || stat.startTime === startTime);
 }
 
-function parentLookup(): (pid: number) => number | undefined {
-  if (process.platform === 'linux') return (pid) => statOf(pid).parent;
+type Lookup = (pid: number) => { parent: number; args: () => string[] } | undefined;
+
+function processLookup(): Lookup {
+  if (process.platform === 'linux')
+    return (pid) => ({ parent: statOf(pid).parent, args: () => readProc(pid, 'cmdline').split('\0') });
   const [program = '', ...args] = LIST_PROCESSES;
   // Loaded only here, since it would add milliseconds to every start.
   const { execFileSync } = process.getBuiltinModule('node:child_process');
   try {
-    const listing = execFileSync(program, args, { encoding: 'utf8', timeout: 5000, windowsHide: true });
-    const parents = new Map(
-      [...listing.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]),
+    return lookupIn(
+      execFileSync(program, args, { encoding: 'utf8', timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true }),
     );
-    return (pid) => parents.get(pid);
   } catch {
     return () => undefined;
   }
 }
 
-/** The process itself, its parent, and so on. A terminal's shell is among them when the client runs in it. */
-export function lineageOf(pid: number): number[] {
-  const parentOf = parentLookup();
-  const lineage: number[] = [];
-  for (
-    let next: number | undefined = pid;
-    next && next > 1 && lineage.length < MAX_GENERATIONS;
-    next = parentOf(next)
-  ) {
-    lineage.push(next);
-  }
-  return lineage;
+/** A listing has a line for each process: its id, its parent's and its command line. */
+export function lookupIn(listing: string): Lookup {
+  const lines = new Map([...listing.matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map((line) => [Number(line[1]), line]));
+  return (pid) => {
+    const [, , parent, command = ''] = lines.get(pid) ?? [];
+    return parent ? { parent: Number(parent), args: () => command.replaceAll('"', '').split(' ') } : undefined;
+  };
 }
 
-/** The value of a command line option. Known on Linux only. */
-export function optionOf(pid: number, name: string): string | undefined {
-  const args = readProc(pid, 'cmdline').split('\0');
-  const index = args.findIndex((arg) => arg === name || arg.startsWith(`${name}=`));
+const OPTIONS = ['model', 'effort', 'autocompact', 'permission-mode'] as const;
+export type ClientOptions = Partial<Record<(typeof OPTIONS)[number], string>>;
+
+function optionIn(args: string[], name: string): string | undefined {
+  const index = args.findLastIndex((arg) => arg === name || arg.startsWith(`${name}=`));
   return args[index] === name ? args[index + 1] : args[index]?.slice(name.length + 1);
+}
+
+/**
+ * `lineage` is the process itself, its parent, and so on: a terminal's shell is among them when the client runs in it.
+ * Of its command line, which can hold a prompt, only `OPTIONS` are kept.
+ */
+export function describeProcess(pid: number, find = processLookup()): { lineage: number[]; options: ClientOptions } {
+  const lineage: number[] = [];
+  for (let next = pid; next > 1 && lineage.length < MAX_GENERATIONS; next = find(next)?.parent ?? 0) lineage.push(next);
+  const args = find(pid)?.args() ?? [];
+  return { lineage, options: Object.fromEntries(OPTIONS.map((name) => [name, optionIn(args, `--${name}`)])) };
 }

@@ -3,22 +3,29 @@ import QuickLRU from 'quick-lru';
 import { asText, asTime } from '../core/transcript/json';
 import { namesIn } from './files';
 import { readJsonFile } from './json-file';
-import { isRunning, lineageOf } from './processes';
+import { type ClientOptions, describeProcess, isRunning } from './processes';
 
 /** A Claude Code process, as it describes itself in `sessions/<pid>.json`. */
 export interface RunningClient {
   pid: number;
   /** Its own id and its ancestors'. */
   lineage: number[];
+  options: ClientOptions;
+  startedAt: number;
   sessionId: string;
+  /** When it started or resumed this conversation. */
+  openedAt: number;
   cwd: string;
   entrypoint?: string;
   version?: string;
   status?: string;
+  statusAt?: number;
   promptedAt?: number;
 }
 
-const lineages = new QuickLRU<string, number[]>({ maxSize: 100 });
+const processes = new QuickLRU<string, ReturnType<typeof describeProcess>>({ maxSize: 100 });
+
+const timeIn = (value: unknown): number | undefined => (typeof value === 'number' ? value : asTime(value));
 
 /** The key file beside each one is the client's own, and is never opened. */
 export const isClientFile = (name: string): boolean => /^\d+\.json$/.test(name);
@@ -26,25 +33,30 @@ export const isClientFile = (name: string): boolean => /^\d+\.json$/.test(name);
 /** Nobody is at the keyboard of a script's `claude -p`. */
 export const isScript = (client: RunningClient | undefined): boolean => client?.entrypoint?.startsWith('sdk') ?? false;
 
-export function readRunningClient(configFolder: string, pid: number): RunningClient | undefined {
+export const isPanel = (client: RunningClient | undefined): boolean => client?.entrypoint === 'claude-vscode';
+
+function readRunningClient(configFolder: string, pid: number): RunningClient | undefined {
   const json = readJsonFile(join(configFolder, 'sessions', `${pid}.json`));
   const sessionId = asText(json.sessionId);
   const cwd = asText(json.cwd);
   if (!sessionId || !/^[\w-]+$/.test(sessionId) || !cwd || !pid || !isRunning(pid, asText(json.procStart)))
     return undefined;
-  const identity = `${pid} ${json.startedAt}`;
-  const lineage = lineages.get(identity) ?? lineageOf(pid);
-  lineages.set(identity, lineage);
-  const promptedAt = typeof json.promptedAt === 'number' ? json.promptedAt : asTime(json.promptedAt);
+  const startedAt = timeIn(json.startedAt) ?? 0;
+  const identity = `${pid} ${startedAt}`;
+  const described = processes.get(identity) ?? describeProcess(pid);
+  processes.set(identity, described);
   return {
     pid,
-    lineage,
+    ...described,
+    startedAt,
+    openedAt: timeIn(json.sessionSince) ?? startedAt,
     sessionId,
     cwd,
     entrypoint: asText(json.entrypoint),
     version: asText(json.version),
     status: asText(json.status),
-    promptedAt,
+    statusAt: timeIn(json.statusUpdatedAt),
+    promptedAt: timeIn(json.promptedAt),
   };
 }
 

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { pasteFolderOf } from '../../src/sessions/advice/pasted-images';
-import { namesIn } from '../../src/sessions/files';
+import { LONG_TEXT } from '../client/guard/support';
 import { largeSubagent } from '../support/large-conversation';
 import { writeWithFolders } from '../support/scratch';
 import { pngBytes } from '../support/transcript';
@@ -45,7 +44,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
     'Compact First',
   ]);
   await notifications.click('Compact First');
-  await notifications.waitFor('No running Claude Code was found for this conversation. /compact was copied');
+  await notifications.waitFor('/compact is copied');
   expect(await editor.readClipboard()).toBe('/compact');
   await notifications.clear();
 
@@ -54,7 +53,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
   await status.waitFor('60k');
   const pastes = pasteFolderOf(small.path, { CLAUDE_CODE_TMPDIR: scratch.tmp });
   writeWithFolders(join(pastes, '1.png'), pngBytes(1920, 1080));
-  await status.waitFor('image +2.7k');
+  await status.waitFor('image +2.7k $0.022');
   expect(await status.background()).toBe('none');
   await expectSilence(editor);
 
@@ -108,7 +107,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
     'Clear',
   ]);
   await notifications.click('Clear');
-  await notifications.waitFor('not in a terminal or panel of this window. /clear was copied');
+  await notifications.waitFor('/clear is copied');
   await notifications.clear();
 
   // Away from the window while the cache expires, and then back.
@@ -184,14 +183,65 @@ test('a conversation that sits at 570k is told at start-up, and the walkthrough 
   await (await editor.webview('ul')).getByText('Warnings come while you can still act').waitFor();
   await editor.screenshot('advice/walkthrough');
 
-  const log = join(scratch.root, 'logs');
-  const learned = () => {
-    editor.saveLogs(log);
-    return namesIn(log, true)
-      .filter((name) => name.endsWith('Context Gauge.log'))
-      .map((name) => readFileSync(join(log, name), 'utf8'))
-      .join();
-  };
-  await expect.poll(learned).toContain('Learned the lengths of 31 conversations');
+  await expect.poll(editor.log).toContain('Learned the lengths of 31 conversations');
   expect(await editor.status.background()).toBe('warning');
+});
+
+test('a click after the price has risen does nothing, and names the new price', async ({ openEditor, scratch }) => {
+  const editor = await openEditor();
+  const { notifications, status } = editor;
+  writeConversation(scratch, 'late', 190_000, { ttl: '5m', agoSeconds: 292 });
+  const { message } = await notifications.waitFor('Compacting now costs');
+  await editor.writeClipboard('untouched');
+  // Under the pointer, a notification stays.
+  await notifications.locator.hover();
+  await status.waitFor('cold');
+
+  await notifications.click('Compact', 'Compacting now costs');
+
+  const [shownUsd] = message.match(/\$[\d.]*\d/);
+  const risen = await notifications.waitFor(`, not ${shownUsd}. Nothing was done.`);
+  expect(risen.message).toMatch(/^That now costs \$[01]\.\d\d/);
+  expect(await editor.readClipboard()).toBe('untouched');
+  await editor.screenshot('advice/risen');
+  await notifications.click('Compact', 'That now costs');
+  await notifications.waitFor('/compact is copied');
+});
+
+test('the guard is offered once, after the first costly prompt that could not be seen coming', async ({
+  openEditor,
+  scratch,
+}) => {
+  const conversation = writeConversation(scratch, 'panel', 50_000);
+  conversation.announce(process.pid, { entrypoint: 'claude-vscode' });
+  const editor = await openEditor();
+  const { notifications, status } = editor;
+  const send = async (text, tokens) => {
+    conversation.append((records) => records.prompt(text).reply('Seen.', { read: 50_000, write: tokens - 50_000 }));
+    await status.waitFor(`${tokens / 1000}k`);
+  };
+  await status.waitFor('50k');
+
+  await send('A short one', 51_000);
+  expect(await notifications.list()).toEqual([]);
+  await send(LONG_TEXT, 170_000);
+  await notifications.waitFor(/^That prompt added about 1\d\dk tokens: \$[01]\.\d\d\. The guard can hold/);
+  await editor.screenshot('advice/guard-offer');
+  await notifications.click('Install the Guard');
+  await notifications.waitFor('The guard is installed.');
+});
+
+test('beside another client, a changed default is a switch only "if"', async ({ openEditor, scratch }) => {
+  const startedAt = Date.now() - 60_000;
+  writeConversation(scratch, 'other', 30_000, { agoSeconds: 30 }).announce(process.ppid, { startedAt, promptedAt: 1 });
+  writeConversation(scratch, 'ours', 190_000, { agoSeconds: 30 }).announce(process.pid, { startedAt, promptedAt: 2 });
+  const editor = await openEditor();
+  await editor.status.waitFor('190k');
+
+  writeWithFolders(join(scratch.config, 'settings.json'), '{"model":"fable"}');
+
+  const shown = await editor.notifications.waitFor(/^If you switched this conversation to Fable 5\.2.*\$3\.04/);
+  expect(shown.buttons).toEqual(['Switch Back', ...MUTING]);
+  await editor.status.waitFor(/warm .* \$3\.04 if switched/);
+  await editor.screenshot('advice/if-switched');
 });

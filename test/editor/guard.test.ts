@@ -17,6 +17,8 @@ test('the guard is installed, shows live facts, holds a paste, and is removed', 
 }) => {
   const editor = await openEditor({
     settings: { 'contextGauge.warnAboveUsd': 0.75, 'contextGauge.guardWaitSeconds': 600 },
+    // Room for the question, whatever the fonts.
+    viewport: { width: 1400, height: 1500 },
     workspaceSettings: { 'contextGauge.warnAboveUsd': 99, 'contextGauge.models': { 'claude-opus-5': { input: 0 } } },
   });
   await editor.status.waitFor('no session');
@@ -46,8 +48,7 @@ test('the guard is installed, shows live facts, holds a paste, and is removed', 
   await terminal.submit('Why?');
   await terminal.waitFor('Keep editing');
   await editor.screenshot('guard-hold');
-  const press = (key) => terminal.press(key.replace('Down', 'ArrowDown'));
-  await pick({ screen: () => terminal.screen(), press }, 'Keep editing');
+  await pick(terminal, 'Keep editing');
   await editor.runCommand('Context Gauge: Open the Last Held Prompt');
   await editor.page
     .locator('.view-line', { hasText: /connection\sreset/ })

@@ -1,7 +1,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CLIENT_BINARY, type ClientOptions, clientEnv, findTranscript, type Sandbox } from './client';
+import { writeWithFolders } from './scratch';
 import { stop, until } from './wait';
 
 type Message = ReturnType<typeof JSON.parse>;
@@ -14,6 +17,8 @@ export class PanelClient {
   /** Everything that the client has printed. */
   readonly messages: Message[] = [];
   readonly process: ChildProcessWithoutNullStreams;
+  /** The panel's stamp on what a person typed. Old panels and scripts send none. */
+  origin: { kind: string } | undefined = { kind: 'human' };
   private readonly taken = new Set<Message>();
   private readonly config: string;
   private stderr = '';
@@ -40,7 +45,16 @@ export class PanelClient {
 
   /** Sends text, a slash command or content blocks, without waiting. */
   send(content: string | object[]) {
-    this.write({ type: 'user', message: { role: 'user', content }, parent_tool_use_id: null });
+    const { origin } = this;
+    this.write({ type: 'user', message: { role: 'user', content }, parent_tool_use_id: null, origin });
+  }
+
+  /** As the panel's pickers do: the choice is saved as the user's default, and then applied to this client. */
+  choose(settings: { model: string } | { effortLevel: string }) {
+    const path = join(this.config, 'settings.json');
+    const saved = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
+    writeWithFolders(path, JSON.stringify({ ...saved, ...settings }, null, 2));
+    return this.control({ subtype: 'apply_flag_settings', settings });
   }
 
   /** Sends, and returns the `result` message that ends the turn. */

@@ -26,7 +26,8 @@ export class TerminalClient {
     this.socket = join(mkdtempSync(join(scratch.root, 'tmux-')), 's');
     this.env = clientEnv(sandbox, options.env);
     this.config = this.env.CLAUDE_CONFIG_DIR ?? scratch.config;
-    const session = ['new-session', '-d', '-x', '160', '-y', '50', '-c', options.cwd ?? scratch.workspace];
+    const { columns, rows } = options.size ?? { columns: 160, rows: 50 };
+    const session = ['new-session', '-d', '-x', `${columns}`, '-y', `${rows}`, '-c', options.cwd ?? scratch.workspace];
     this.pid = Number(this.tmux([...session, '-P', '-F', '#{pane_pid}', ...interactiveCommand(sandbox, options)]));
   }
 

@@ -13,6 +13,8 @@ export interface ClientOptions {
   env?: Env;
   /** The scratch workspace unless given. */
   cwd?: string;
+  /** Of a terminal. */
+  size?: { columns: number; rows: number };
 }
 
 /** What every run of the real Claude Code needs: where to live, and whom to talk to. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Generous, because a wait ends as soon as its condition holds and test machines are often busy. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS) || 60_000;
 
 /** Polls until `probe` returns something truthy, and returns that. */
 export async function until<T>(what: string | (() => string), probe: () => T | Promise<T>, timeoutMs = PATIENCE_MS) {

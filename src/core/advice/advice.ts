@@ -1,8 +1,10 @@
 import type { Snapshot } from '../conversation/state';
 import type { ClientSettings } from '../cost/limits';
 import type { Miss } from '../cost/misses';
+import type { Tokenizer } from '../cost/models';
 import type { Pricing, Quote } from '../cost/quote';
 import type { ImageSize } from '../estimate/images';
+import type { SlashCommand } from './commands';
 import type { Habits } from './habits';
 
 export const DEFAULT_THRESHOLD_USD = 0.5;
@@ -28,6 +30,11 @@ export interface PastedImage {
   at: number;
 }
 
+/** A text in the client's prompt box: its upper bound on each tokenizer, since the model can still change. */
+export interface PastedText extends Record<Tokenizer, number> {
+  at: number;
+}
+
 /** All that advice is decided from. */
 export interface Situation {
   snapshot: Snapshot;
@@ -36,14 +43,20 @@ export interface Situation {
   thresholdUsd: number;
   habits?: Habits;
   pasted?: PastedImage[];
+  pastedTexts?: PastedText[];
   /** The last sign of the user at this conversation, such as its client starting or its window taking the focus. */
   presentAt?: number;
   /** The running client says that it is in a turn, which a transcript shows only once a tool is called. */
   busy?: boolean;
 }
 
-/** `command` is safe to put into a terminal: it is a constant, or passed `commandFor`. */
-export type Offer = { id: 'compact' | 'compactFirst' | 'clear' | 'switchBack'; command: string } | { id: 'details' };
+/** A button that has commands run in Claude Code, in order. `usd` is the price that its advice names for them. */
+export interface CommandOffer {
+  id: 'compact' | 'compactFirst' | 'clear' | 'switchBack';
+  commands: SlashCommand[];
+  usd: number | null;
+}
+export type Offer = CommandOffer | { id: 'details' };
 export type OfferId = Offer['id'];
 
 interface Common {
@@ -67,16 +80,16 @@ export type Details =
       /** The model's name or the effort level, as one line. */
       to: string;
       quote: Quote;
-      compactUsd: number | null;
-      /** The same after switching back, where the summary call reads the warm cache. */
-      compactBeforeUsd: number | null;
-      /** How long the cache from before the switch stays warm. */
-      warmForMs: number;
+      /** Otherwise the switch may have been made in another conversation. */
+      isCertain: boolean;
     }
   | {
       kind: 'paste';
       images: number;
-      imageTokens: number;
+      textTokens: number;
+      /** The text and the images. */
+      addedTokens: number;
+      addUsd: number | null;
       carryUsd: number | null;
       rewriteTokens: number;
       rewriteUsd: number | null;

@@ -14,55 +14,87 @@ export function describeBreakEven({ breakEvenRequests: requests, perRequestUsd }
     : t('It saves {0} a request and pays back in {1} requests.', saving, requests);
 }
 
-function describeSwitch(advice: AdviceOf<'switch'>, t: Translate): string[] {
-  const { change, to, quote, compactUsd, compactBeforeUsd, warmForMs, offers } = advice;
+const compactUsdOf = ({ offers }: Advice): number | null =>
+  offers.flatMap((offer) => (offer.id === 'compact' || offer.id === 'compactFirst' ? [offer.usd] : []))[0] ?? null;
+
+function describeCompactingFirst(advice: Advice, t: Translate): string {
+  const usd = compactUsdOf(advice);
+  return usd === null ? '' : t('Compacting first: {0}.', formatUsd(usd));
+}
+
+export function describeRewriteAfter(
+  { change, to, quote }: Pick<AdviceOf<'switch'>, 'change' | 'to' | 'quote'>,
+  t: Translate,
+): string {
   const [tokens, usd] = [formatTokens(quote.rewriteTokens), describeUsd(quote.usd, t)];
-  const lead = {
-    model: t('On {0}, the next send rewrites {1} tokens: {2}.', to, tokens, usd),
-    effort: t('At {0} effort, the next send rewrites {1} tokens: {2}.', to, tokens, usd),
-    fast: t('In fast mode, the next send rewrites {0} tokens: {1}.', tokens, usd),
-  };
-  const compacts = compactUsd !== null && offers.some(({ id }) => id === 'compactFirst');
+  if (change === 'fast') return t('In fast mode, the next send rewrites {0} tokens: {1}.', tokens, usd);
+  return change === 'model'
+    ? t('On {0}, the next send rewrites {1} tokens: {2}.', to, tokens, usd)
+    : t('At {0} effort, the next send rewrites {1} tokens: {2}.', to, tokens, usd);
+}
+
+function describeSwitch(advice: AdviceOf<'switch'>, t: Translate): string[] {
+  const { change, to, quote, isCertain } = advice;
+  if (isCertain)
+    return [describeRewriteAfter(advice, t), describeBreakEven(quote, t), describeCompactingFirst(advice, t)];
+  const [tokens, usd] = [formatTokens(quote.rewriteTokens), describeUsd(quote.usd, t)];
   return [
-    lead[change],
-    describeBreakEven(quote, t),
-    compacts ? t('Compacting first: {0}.', formatUsd(compactUsd)) : '',
-    t(
-      'The old cache is warm for {0} more, and compacting on it costs {1}.',
-      formatDuration(warmForMs),
-      describeUsd(compactBeforeUsd, t),
-    ),
+    change === 'model'
+      ? t('If you switched this conversation to {0}, the next send rewrites {1} tokens: {2}.', to, tokens, usd)
+      : t('If you set this conversation to {0} effort, the next send rewrites {1} tokens: {2}.', to, tokens, usd),
   ];
+}
+
+function describeRisk({ odds, rewriteTokens, rewriteUsd }: AdviceOf<'paste'>, t: Translate): string {
+  const [tokens, usd] = [formatTokens(rewriteTokens), describeUsd(rewriteUsd, t)];
+  if (odds === 'cold') return t('The cache is cold, so sending is certain to rewrite {0} tokens: {1}.', tokens, usd);
+  return odds === 'eviction'
+    ? t('Old images will be dropped, so sending is certain to rewrite {0} tokens: {1}.', tokens, usd)
+    : t(
+        'About {0} in {1} pastes lose the cache, which would rewrite {2} tokens: {3}.',
+        odds.lost,
+        odds.of,
+        tokens,
+        usd,
+      );
 }
 
 function describePaste(advice: AdviceOf<'paste'>, t: Translate): string[] {
-  const { images, odds } = advice;
-  const [added, carry] = [formatTokens(advice.imageTokens), describeUsd(advice.carryUsd, t)];
-  const [tokens, usd] = [formatTokens(advice.rewriteTokens), describeUsd(advice.rewriteUsd, t)];
-  const lead =
-    images === 1
-      ? t('The pasted image adds {0} tokens, {1} on each later request.', added, carry)
-      : t('The {0} pasted images add {1} tokens, {2} on each later request.', images, added, carry);
-  if (!advice.rewriteTokens) return [lead];
-  if (odds === 'cold')
-    return [lead, t('The cache is cold, so sending is certain to rewrite {0} tokens: {1}.', tokens, usd)];
-  if (odds === 'eviction') {
-    return [lead, t('Old images will be dropped, so sending is certain to rewrite {0} tokens: {1}.', tokens, usd)];
-  }
-  return [
-    lead,
-    t('About {0} in {1} pastes lose the cache, which would rewrite {2} tokens: {3}.', odds.lost, odds.of, tokens, usd),
+  const { images, textTokens, rewriteTokens } = advice;
+  const [added, usd, carry] = [
+    formatTokens(advice.addedTokens),
+    describeUsd(advice.addUsd, t),
+    describeUsd(advice.carryUsd, t),
   ];
+  const lead = textTokens
+    ? t('The paste adds up to {0} tokens: {1} to send, and {2} on each later request.', added, usd, carry)
+    : images === 1
+      ? t('The pasted image adds {0} tokens: {1}.', added, usd)
+      : t('The {0} pasted images add {1} tokens: {2}.', images, added, usd);
+  if (rewriteTokens) return [lead, describeRisk(advice, t), describeCompactingFirst(advice, t)];
+  return [lead, textTokens ? t('Put it in a file instead, and Claude reads only what it needs.') : ''];
 }
 
-function describeRoom({ roomTokens, roomRequests, autoCompacts }: AdviceOf<'nearLimit'>, t: Translate): string[] {
+/** For the status bar, beside the gauge: what the gauge's own figures leave out. */
+export function describeBriefly(advice: Advice, t: Translate): string | undefined {
+  if (advice.kind === 'switch' && !advice.isCertain && advice.warning)
+    return t('{0} if switched', describeUsd(advice.quote.usd, t));
+  if (advice.kind !== 'paste') return undefined;
+  const added = [formatTokens(advice.addedTokens), ...(advice.addUsd === null ? [] : [formatUsd(advice.addUsd)])].join(
+    ' ',
+  );
+  return advice.textTokens ? t('paste +{0}', added) : t('image +{0}', added);
+}
+
+function describeRoom(advice: AdviceOf<'nearLimit'>, t: Translate): string[] {
+  const { roomTokens, roomRequests, autoCompacts } = advice;
   const tokens = formatTokens(roomTokens);
   const room = autoCompacts
     ? t('{0} tokens are left before auto-compaction.', tokens)
     : t('{0} tokens are left before the context is full.', tokens);
   const requests =
     roomRequests <= 1 ? t('That is one request at most.') : t('That is about {0} requests.', roomRequests);
-  return [room, requests, t('Compact at a break in the work.')];
+  return [room, requests, t('Compact at a break in the work: {0}.', describeUsd(compactUsdOf(advice), t))];
 }
 
 function sentencesOf(advice: Advice, t: Translate): string[] {
@@ -89,7 +121,12 @@ function sentencesOf(advice: Advice, t: Translate): string[] {
       return describeRoom(advice, t);
     case 'payback':
       return [
-        t('Compact this conversation from {0} tokens to about {1}.', tokens, formatTokens(advice.quote.tokens)),
+        t(
+          'Compact this conversation from {0} tokens to about {1}: {2}.',
+          tokens,
+          formatTokens(advice.quote.tokens),
+          usd(compactUsdOf(advice)),
+        ),
         describeBreakEven(advice.quote, t),
       ];
     case 'miss':
@@ -130,7 +167,7 @@ export function describeOffer(id: OfferId, t: Translate): string {
 export function describeAdviceKind(kind: AdviceKind, t: Translate): string {
   const names: Record<AdviceKind, string> = {
     switch: t('Model or effort switch'),
-    paste: t('Pasted image'),
+    paste: t('Pasted text or image'),
     cold: t('Cold conversation'),
     expiring: t('Cache about to expire'),
     nearLimit: t('Context nearly full'),

@@ -2,7 +2,8 @@ import { SHORT_TTL_SECONDS } from '../cost/price';
 import { quote } from '../cost/quote';
 import { isAtLeast } from '../version';
 import type { AdviceOf } from './advice';
-import { CLEAR, COMPACT, minus, type Scene } from './scene';
+import { compactOffer } from './compacting';
+import { minus, type Scene } from './scene';
 
 const MINUTE = 60_000;
 /** The client starts 54 to 56 minutes into the hour, but only for some accounts, so the last minutes are ours. */
@@ -44,7 +45,7 @@ export function expiringAdvice(scene: Scene): AdviceOf<'expiring'> | undefined {
     // Every pause would repeat it, so only a change of size is news.
     facts: '',
     tokens,
-    offers: [COMPACT],
+    offers: [{ ...compactOffer('compact', scene), usd: compactUsd }],
     inMs: times.expiresAt - now,
     coldUsd,
     compactUsd,
@@ -67,20 +68,22 @@ export function coldAdvice(scene: Scene): AdviceOf<'cold'> | undefined {
   const sendUsd = scene.price({ kind: 'send' }).usd;
   const clearUsd = scene.price({ kind: 'clear' }).usd;
   const { model, effort } = state.setup ?? last;
-  // Typing `/model` or `/effort` shows the user to be back, as `/exit` would not.
-  const typedAt = model !== last.model || effort !== last.effort ? state.lastEventAt : undefined;
+  // A switch shows the user to be back, as `/exit` would not.
+  const switchedAt = state.unrecorded?.at ?? state.lastEventAt;
+  const typedAt = model !== last.model || effort !== last.effort ? switchedAt : undefined;
   const presentAt = Math.max(scene.presentAt ?? 0, typedAt ?? 0);
   const weight = scene.weigh(minus(sendUsd, clearUsd), presentAt >= coldSince ? presentAt : undefined);
   if (!weight.warning) return undefined;
+  const compact = compactOffer('compact', scene);
   return {
     kind: 'cold',
     ...weight,
     // On the short tier every pause would repeat it, so there only a change of size is news.
     facts: hasLongCache(scene) ? `${state.lastRequestId} ${model}` : model,
     tokens,
-    offers: [COMPACT, CLEAR],
+    offers: [compact, { id: 'clear', commands: [{ name: 'clear' }], usd: clearUsd }],
     sendUsd,
-    compactUsd: scene.price({ kind: 'compact' }).usd,
+    compactUsd: compact.usd,
     clearUsd,
   };
 }

@@ -1,44 +1,55 @@
 import { quote } from '../cost/quote';
 import { imageTokens } from '../estimate/images';
 import type { AdviceOf } from './advice';
+import { compactOffer } from './compacting';
 import { pasteOdds } from './habits';
-import { COMPACT_FIRST, type Scene } from './scene';
+import type { Scene } from './scene';
 
 /** An image that cannot be measured is priced as the largest that the client sends. */
 const LARGEST = { width: 2000, height: 2000 };
+/** Less is a path or a few lines, which the status bar need not mention. */
+const SMALLEST_TEXT_TOKENS = 1000;
 
-/** Images are in the prompt box, and not yet sent. */
+/** Text or images are in the prompt box, and not yet sent. */
 export function pasteAdvice(scene: Scene): AdviceOf<'paste'> | undefined {
   const { state, pricing, cache, tokens, habits } = scene;
-  const pasted = scene.pasted?.filter(({ at }) => at > (state.lastPromptAt ?? 0)) ?? [];
-  if (!pasted.length || !state.setup) return undefined;
+  const { tokenizer } = pricing.models.get(state.setup?.model ?? '');
+  const isUnsent = ({ at }: { at: number }) => at > (state.lastPromptAt ?? 0);
+  const images = scene.pasted?.filter(isUnsent) ?? [];
+  const texts = scene.pastedTexts?.filter((text) => isUnsent(text) && text[tokenizer] >= SMALLEST_TEXT_TOKENS) ?? [];
+  if (!images.length && !texts.length) return undefined;
 
-  const { tokenizer } = pricing.models.get(state.setup.model);
-  const added = pasted.reduce((sum, { size = LARGEST }) => sum + imageTokens(size, tokenizer), 0);
-  const imageBytes = pasted.reduce((sum, { bytes }) => sum + bytes, 0);
-  const paste = scene.price({ kind: 'paste', tokens: added, images: pasted.length, imageBytes });
+  const textTokens = texts.reduce((sum, text) => sum + text[tokenizer], 0);
+  const added = images.reduce((sum, { size = LARGEST }) => sum + imageTokens(size, tokenizer), textTokens);
+  const imageBytes = images.reduce((sum, { bytes }) => sum + bytes, 0);
+  const paste = scene.price({ kind: 'paste', tokens: added, images: images.length, imageBytes });
   const evicts = paste.rewriteTokens > cache.rewriteTokens;
   const odds = cache.state === 'cold' ? 'cold' : evicts ? 'eviction' : pasteOdds(habits?.pastes, state.pastes);
   const isCertain = typeof odds === 'string';
-  const rewrite = isCertain ? paste : quote(state, { kind: 'sendAfterExpiry' }, pricing);
+  // Only an image can lose a warm cache.
+  const rewrite = isCertain || !images.length ? paste : quote(state, { kind: 'sendAfterExpiry' }, pricing);
 
   // A certain eviction is already part of the paste's own price.
   const rewriteShare = odds === 'cold' ? 1 : odds === 'eviction' ? 0 : odds.lost / odds.of;
   const lossUsd = odds === 'cold' ? scene.price({ kind: 'send' }).usd : rewrite.extraUsd;
   const { extraUsd, perRequestUsd } = paste;
+  const imageCarryUsd = scene.price({ kind: 'paste', tokens: added - textTokens }).perRequestUsd;
   const expectedUsd =
-    extraUsd === null || perRequestUsd === null || lossUsd === null
+    extraUsd === null || imageCarryUsd === null || lossUsd === null
       ? null
-      : extraUsd + perRequestUsd * scene.requestsLeft + rewriteShare * lossUsd;
+      : extraUsd + (images.length && imageCarryUsd * scene.requestsLeft + rewriteShare * lossUsd);
   return {
     kind: 'paste',
-    ...scene.weigh(expectedUsd, Math.max(...pasted.map(({ at }) => at))),
-    // A second image in the same prompt does not raise the odds, so it is the same advice.
-    facts: `${state.lastPromptAt} ${isCertain}`,
+    ...scene.weigh(expectedUsd, Math.max(...[...images, ...texts].map(({ at }) => at))),
+    // A second image in the same prompt does not raise the odds, so it is the same advice. Twice the text is not.
+    facts: `${state.lastPromptAt} ${isCertain}${textTokens ? ` ${Math.floor(Math.log2(textTokens))}` : ''}`,
     tokens,
-    offers: [COMPACT_FIRST],
-    images: pasted.length,
-    imageTokens: added,
+    // Compacting makes a rewrite cheaper, and does nothing for the paste itself.
+    offers: rewrite.rewriteTokens ? [compactOffer('compactFirst', scene)] : [],
+    images: images.length,
+    textTokens,
+    addedTokens: added,
+    addUsd: extraUsd,
     carryUsd: perRequestUsd,
     rewriteTokens: rewrite.rewriteTokens,
     rewriteUsd: rewrite.usd,

@@ -17,8 +17,10 @@ export interface Listener {
   watchingSince: number;
   /** Snoozed or turned off. */
   muted: readonly AdviceKind[];
-  /** The guard asks in the client about what it can hold, and the user is asked once. */
-  guarded?: boolean;
+  /** The guard will hold the next send as things stand, and the user is asked once. */
+  guardHolds?: boolean;
+  /** When the guard last named a price. */
+  guardAskedAt?: number;
 }
 
 /** A notification to show, if any, and the entries to add to the list. */
@@ -30,6 +32,8 @@ export interface Decision {
 const GROWN = 1.5;
 const SHRUNK = 0.6;
 const HOUR = 3_600_000;
+/** The settings and the transcript show one switch at times this far apart, at most. */
+const SAME_SWITCH_MS = 1000;
 const GUARD_ASKS: readonly AdviceKind[] = ['switch', 'paste', 'cold'];
 const OFFERS_COMPACT: readonly Told['kind'][] = ['switch', 'paste', 'cold', 'expiring', 'nearLimit', 'payback'];
 const FOREWARNED_BY: Partial<Record<MissCause, readonly Told['kind'][]>> = {
@@ -41,7 +45,7 @@ const FOREWARNED_BY: Partial<Record<MissCause, readonly Told['kind'][]>> = {
   image: ['paste'],
 };
 
-function isNews(advice: Advice, told: Told[], { now, guarded }: Listener): boolean {
+function isNews(advice: Advice, told: Told[], { now, guardAskedAt = 0 }: Listener): boolean {
   const sinceShrunk = told.slice(told.findLastIndex(({ kind }) => kind === 'shrunk') + 1);
   const atThisSize = sinceShrunk.filter(({ tokens }) => advice.tokens < tokens * GROWN);
   // Subagents expire one after another, and do not shrink with the main conversation.
@@ -50,30 +54,42 @@ function isNews(advice: Advice, told: Told[], { now, guarded }: Listener): boole
       ({ kind, tokens, at }) => kind === 'subagents' && (now - at < HOUR || advice.tokens < tokens * GROWN),
     );
   }
-  if (atThisSize.some(({ kind, facts }) => kind === advice.kind && facts === advice.facts)) return false;
+  // A switch that was undone and made again is a new one.
+  const since = advice.kind === 'switch' ? (advice.dueAt ?? 0) - SAME_SWITCH_MS : 0;
+  if (atThisSize.some(({ kind, facts, at }) => kind === advice.kind && facts === advice.facts && at >= since))
+    return false;
   // Other advice to compact has already said that the context is large.
   if (advice.kind === 'payback') return !atThisSize.some(({ kind }) => OFFERS_COMPACT.includes(kind));
   if (advice.kind !== 'miss') return true;
-  const isRecent = ({ at }: Told) => now - at < HOUR;
+  const isRecent = ({ at }: { at: number }) => now - at < HOUR;
   if (told.some((entry) => entry.kind === 'miss' && entry.facts === advice.facts && isRecent(entry))) return false;
   // A miss that the user was warned of, or asked about, was their choice.
   const warnings = FOREWARNED_BY[advice.miss.cause];
-  return !warnings || !(guarded || told.some((entry) => warnings.includes(entry.kind) && isRecent(entry)));
+  return (
+    !warnings ||
+    !(isRecent({ at: guardAskedAt }) || told.some((entry) => warnings.includes(entry.kind) && isRecent(entry)))
+  );
 }
 
 /** Whether it can wait for another notification to go. The rest is lost with the user's next send, or the cache. */
 export const canWait = ({ kind }: Advice): boolean => !['switch', 'paste', 'cold', 'expiring'].includes(kind);
 
+/** Why a piece of advice stays in the status bar, for the log. Nothing when it is worth a notification. */
+export function whyQuiet(advice: Advice, told: Told[], listener: Listener): string | undefined {
+  if (advice.dueAt === undefined) return 'not due';
+  if (advice.dueAt < listener.watchingSince) return 'from before start-up';
+  if (listener.muted.includes(advice.kind)) return 'muted';
+  if (listener.guardHolds && GUARD_ASKS.includes(advice.kind)) return 'left to the guard';
+  return isNews(advice, told, listener) ? undefined : 'told';
+}
+
 /** Picks at most one notification from the standing advice. */
 export function decide(standing: Advice[], told: Told[], listener: Listener): Decision {
-  const { now, tokens, watchingSince, muted, guarded } = listener;
+  const { now, tokens } = listener;
   const last = told.findLast(({ kind }) => kind !== 'subagents');
   const hasShrunk = last !== undefined && last.kind !== 'shrunk' && tokens < last.tokens * SHRUNK;
   const marks: Told[] = hasShrunk ? [{ kind: 'shrunk', facts: '', tokens, at: now }] : [];
-  const [notify, ...others] = standing
-    .filter(({ dueAt }) => dueAt !== undefined && dueAt >= watchingSince)
-    .filter(({ kind }) => !muted.includes(kind) && !(guarded && GUARD_ASKS.includes(kind)))
-    .filter((advice) => isNews(advice, [...told, ...marks], listener));
+  const [notify, ...others] = standing.filter((advice) => !whyQuiet(advice, [...told, ...marks], listener));
   // Other advice to compact that is due now stays in the status bar, and does not follow as a second notification.
   const saysCompact = ({ kind }: Advice) => OFFERS_COMPACT.includes(kind);
   const spoken = notify ? [notify, ...(saysCompact(notify) ? others.filter(saysCompact) : [])] : [];

@@ -1,12 +1,9 @@
 import type { ThreadState } from '../conversation/state';
+import { startingModel } from '../cost/aliases';
 import { type CacheOutlook, cacheOutlook } from '../cost/cache';
-import { type Action, atUpperBound, type Quote, quote } from '../cost/quote';
-import type { Offer, Situation } from './advice';
+import { type Action, atUpperBound, type Quote, quote, withSetup } from '../cost/quote';
+import type { Situation } from './advice';
 import { requestsLeft } from './habits';
-
-export const COMPACT: Offer = { id: 'compact', command: '/compact' };
-export const COMPACT_FIRST: Offer = { id: 'compactFirst', command: '/compact' };
-export const CLEAR: Offer = { id: 'clear', command: '/clear' };
 
 /** A situation with what every rule needs from it worked out once. */
 export interface Scene extends Situation {
@@ -22,8 +19,12 @@ export interface Scene extends Situation {
 }
 
 export function sceneOf(situation: Situation): Scene {
-  const { snapshot, pricing, habits, thresholdUsd } = situation;
-  const state = atUpperBound(situation.busy ? { ...snapshot.main, activity: 'working' } : snapshot.main);
+  const { snapshot, client, pricing, habits, thresholdUsd } = situation;
+  // A first prompt can be costly too.
+  const main = snapshot.main.setup
+    ? snapshot.main
+    : withSetup(snapshot.main, { model: startingModel(client, pricing.models) }, pricing.models);
+  const state = atUpperBound(situation.busy ? { ...main, activity: 'working' } : main);
   return {
     ...situation,
     state,

@@ -1,6 +1,7 @@
 import { limitsOf } from '../cost/limits';
 import type { AdviceOf } from './advice';
-import { COMPACT, type Scene } from './scene';
+import { compactOffer } from './compacting';
+import type { Scene } from './scene';
 
 /** Near is the last twentieth of the limit, or the last fifth when a few typical requests would fill it. */
 const NEAR = { share: 0.05, requests: 5, shareWhenFast: 0.2 };
@@ -37,7 +38,7 @@ export function nearLimitAdvice(scene: Scene): AdviceOf<'nearLimit'> | undefined
     dueAt: whileInUse(scene),
     facts: `${limit}`,
     tokens: scene.tokens,
-    offers: [COMPACT],
+    offers: [compactOffer('compact', scene)],
     ...room,
   };
 }
@@ -58,5 +59,6 @@ export function paybackAdvice(scene: Scene): AdviceOf<'payback'> | undefined {
   const weight = scene.weigh(savedUsd, isDue ? whileInUse(scene) : undefined);
   const pays = weight.warning || (savedUsd === null && isHuge);
   if (!pays || tokens < PAYBACK_TOKENS.show || !state.requests) return undefined;
-  return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers: [COMPACT], quote, requestsLeft };
+  const offers = [compactOffer('compact', scene)];
+  return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers, quote, requestsLeft };
 }

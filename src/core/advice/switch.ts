@@ -1,59 +1,52 @@
-import type { CacheEntry, Setup } from '../conversation/state';
-import { cacheOutlook } from '../cost/cache';
-import type { ModelTable } from '../cost/models';
-import { type Action, quote, withSetup } from '../cost/quote';
+import { quote } from '../cost/quote';
+import { withSwitch } from '../switches/unrecorded';
 import { oneLine } from '../text';
 import type { AdviceOf, Offer } from './advice';
-import { commandFor } from './commands';
-import { COMPACT_FIRST, minus, type Scene } from './scene';
+import { compactOffer } from './compacting';
+import { type PendingSwitch, pendingSwitch } from './pending';
+import { minus, type Scene } from './scene';
 
-interface Change {
-  change: AdviceOf<'switch'>['change'];
-  to: string;
-  action: Action;
-  undo: string | undefined;
+/** A typed command changes the settings just before its record is written, which may show whose it was. */
+export const RECORD_LAG_MS = 700;
+/** Later, the user has come from the conversation that was really switched. */
+const DOUBTFUL_NEWS_MS = 15_000;
+
+function dueAtOf({ state: { unrecorded, chosenAt }, now }: Scene, change: PendingSwitch['change']): number | undefined {
+  // `/model` can set the effort and the speed too.
+  if (!unrecorded) return Math.max(chosenAt.model ?? 0, chosenAt[change] ?? 0);
+  const age = now - unrecorded.at;
+  return age >= RECORD_LAG_MS && (unrecorded.isCertain || age < DOUBTFUL_NEWS_MS) ? unrecorded.at : undefined;
 }
 
-function changeOf(from: CacheEntry, { model, effort, fast }: Setup, models: ModelTable): Change | undefined {
-  if (models.get(model).key !== models.get(from.model).key) {
-    // A response never shows `[1m]`, and going back without it would overflow the standard window.
-    const neededLong = from.tokens > (models.get(from.model).window ?? Number.POSITIVE_INFINITY);
-    const undo = commandFor('model', neededLong ? `${from.model}[1m]` : from.model);
-    return { change: 'model', to: models.get(model).name, action: { kind: 'switchModel', model }, undo };
-  }
-  if (fast && !from.fast) return { change: 'fast', to: '', action: { kind: 'fastMode' }, undo: '/fast off' };
-  if (!effort || effort === from.effort) return undefined;
-  const undo = commandFor('effort', from.effort);
-  return { change: 'effort', to: effort, action: { kind: 'changeEffort', effort }, undo };
-}
-
-/** `/model`, `/effort` or `/fast` was typed, and nothing sent yet. */
+/** The model, the effort or the speed was changed, and nothing sent yet. */
 export function switchAdvice(scene: Scene): AdviceOf<'switch'> | undefined {
-  const { state, pricing, now, tokens } = scene;
-  const { models } = pricing;
-  const last = state.caches.at(-1);
-  const typed = last && state.setup && state.activity === 'idle' && changeOf(last, state.setup, models);
-  if (!typed || !scene.cache.rewriteTokens) return undefined;
+  const { pricing, tokens } = scene;
+  const { unrecorded, activity, lastRequestId } = scene.state;
+  const isCertain = unrecorded?.isCertain ?? true;
+  const state =
+    unrecorded && !isCertain
+      ? withSwitch(scene.state, { ...unrecorded, isCertain: true }, pricing.models)
+      : scene.state;
+  const pending = activity === 'idle' && pendingSwitch(state, pricing);
+  if (!pending) return undefined;
 
-  const before = withSetup(state, { model: last.model, effort: last.effort, fast: last.fast }, models);
-  const cacheBefore = cacheOutlook(before, now, models);
-  // On a cache that was cold anyway the switch loses nothing, and the advice for a cold conversation applies.
-  if (cacheBefore.state !== 'warm') return undefined;
-  const switched = quote(before, typed.action, pricing);
-  const compactUsd = scene.price({ kind: 'compact' }).usd;
-  const back: Offer[] = typed.undo ? [{ id: 'switchBack', command: typed.undo }] : [];
-  const compactSaves = minus(switched.usd, compactUsd) ?? 0;
+  const { change, to, action, undo, before } = pending;
+  const switched = quote(before, action, pricing);
+  const compact = compactOffer('compactFirst', { state, pricing });
+  const compactSaves = minus(switched.usd, compact.usd) ?? 0;
+  const back: Offer[] = undo ? [{ id: 'switchBack', commands: [undo], usd: null }] : [];
   return {
     kind: 'switch',
-    ...scene.weigh(switched.extraUsd === null ? null : Math.max(switched.extraUsd, compactSaves), state.lastEventAt),
-    facts: `${state.lastRequestId} ${typed.change} ${typed.to}`,
+    ...scene.weigh(
+      switched.extraUsd === null ? null : Math.max(switched.extraUsd, compactSaves),
+      dueAtOf(scene, change),
+    ),
+    facts: `${lastRequestId} ${change} ${to}`,
     tokens,
-    offers: [...back, ...(compactSaves > 0 || compactUsd === null ? [COMPACT_FIRST] : [])],
-    change: typed.change,
-    to: oneLine(typed.to, 40),
+    offers: [...back, ...(isCertain && compactSaves > 0 ? [compact] : [])],
+    change,
+    to: oneLine(to, 40),
     quote: switched,
-    compactUsd,
-    compactBeforeUsd: quote(before, { kind: 'compact' }, pricing).usd,
-    warmForMs: (cacheBefore.expiresAt ?? now) - now,
+    isCertain,
   };
 }

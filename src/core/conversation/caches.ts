@@ -6,7 +6,7 @@ import { cachedOf, inputOf } from '../transcript/usage';
 import type { Request, Step } from './history';
 import { hasPastedImage, imagesDropped } from './images';
 import { type PrefixChange, PrefixWatch } from './shapes';
-import type { CacheEntry, Setup } from './state';
+import type { CacheEntry, Setup, ThreadState } from './state';
 
 /** A larger read by a first request is a copied history, not just a system prompt and tools. */
 const MAX_SHARED_TOKENS = 25_000;
@@ -15,6 +15,7 @@ const MAX_SHARED_TOKENS = 25_000;
 export class CacheTracker {
   setup: Setup | undefined;
   chosenEffort: string | undefined;
+  chosenAt: ThreadState['chosenAt'] = {};
   /** Prompts with a pasted image that were sent on a warm cache, and those that lost it. */
   readonly pastes = { sent: 0, lost: 0 };
   /** The start of the context that other conversations keep warm, as the last cold start found it. */
@@ -52,7 +53,8 @@ export class CacheTracker {
     return requested && this.isSame(requested, id) ? requested : id;
   }
 
-  typed(outcome: CommandOutcome): void {
+  typed(outcome: CommandOutcome, time: number | undefined): void {
+    this.chosenAt = { ...this.chosenAt, [outcome.kind]: time };
     if (outcome.kind === 'model') {
       this.chosenEffort = outcome.effort ?? this.chosenEffort;
       const { model, fast = this.setup?.fast ?? false } = outcome;

@@ -38,12 +38,24 @@ export interface LimitEvidence {
   compactedAt?: number;
 }
 
+/** A change of model or effort that the transcript does not show yet. */
+export interface UnrecordedSwitch {
+  model?: string;
+  effort?: string;
+  at: number;
+  /** Otherwise it may have been made in another conversation, and the figures leave it out. */
+  isCertain: boolean;
+}
+
 /** The main conversation or one subagent, as plain data that does not depend on the time. */
 export interface ThreadState {
   /** For the next request: a typed `/model` or `/effort` already shows here. Absent before any model is known. */
   setup: Setup | undefined;
   /** A typed effort stays through a change of model. Otherwise each model has its own. */
   chosenEffort?: string;
+  /** When a command last set each of these. */
+  chosenAt: { model?: number; effort?: number; fast?: number };
+  unrecorded?: UnrecordedSwitch;
   /** In the next request's tokenizer, as are the other sizes here. */
   context: ContextSize;
   /** The part of the context that the last request had in its cache. */
@@ -78,6 +90,8 @@ export interface ThreadState {
   /** `working` from a prompt until the turn ends. */
   activity: 'idle' | 'working';
   lastPromptAt?: number;
+  /** The last prompt with its images and named files, while it is among the recent requests. */
+  lastPromptTokens: number;
   lastEventAt?: number;
 }
 

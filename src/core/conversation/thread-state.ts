@@ -1,6 +1,8 @@
+import type { Tokenizer } from '../cost/models';
+import { tokensOf } from '../estimate/measure';
 import { convertTokens } from '../estimate/tokenizers';
 import { cachedOf, inputOf } from '../transcript/usage';
-import type { Request } from './history';
+import type { Item, Request } from './history';
 import { imagesAfter } from './images';
 import type { ThreadState } from './state';
 import type { Thread } from './thread';
@@ -42,6 +44,15 @@ function comingBreakOf(thread: Thread): ThreadState['comingBreak'] {
 
 const recentMissOf = ({ requests }: Thread) => requests.slice(-TYPICAL_OVER).findLast(({ miss }) => miss)?.miss;
 
+const isFromUser = ({ kind, source, toolUseId }: Item): boolean =>
+  kind === 'prompt' || source === 'file' || (kind === 'image' && !toolUseId);
+
+function lastPromptTokensOf({ requests, step, estimator }: Thread, tokenizer: Tokenizer): number {
+  const steps = [...requests.slice(-TYPICAL_OVER).map((request) => request.step), step];
+  const items = steps.findLast((recent) => recent?.added.some(({ kind }) => kind === 'prompt'))?.added ?? [];
+  return items.filter(isFromUser).reduce((sum, { measure }) => sum + tokensOf(measure, tokenizer, estimator.learnt), 0);
+}
+
 export function stateOf(thread: Thread): ThreadState {
   const { step, estimator, cache, options } = thread;
   const last = thread.requests.at(-1);
@@ -56,6 +67,7 @@ export function stateOf(thread: Thread): ThreadState {
   return {
     setup: cache.setup,
     chosenEffort: cache.chosenEffort,
+    chosenAt: cache.chosenAt,
     context,
     cachedTokens: Math.min(
       context.tokens,
@@ -79,6 +91,7 @@ export function stateOf(thread: Thread): ThreadState {
     lastRequestId: last?.call.id,
     activity: thread.activity.state,
     lastPromptAt: thread.activity.lastPromptAt,
+    lastPromptTokens: lastPromptTokensOf(thread, model.tokenizer),
     lastEventAt: thread.activity.lastEventAt,
   };
 }

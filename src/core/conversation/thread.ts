@@ -150,7 +150,7 @@ export class Thread {
     this.branch.append(record, this.items.ofUser(event, line));
     if (record.version) this.cache.runningOn(record.version);
     if (outcome?.kind === 'context') this.currentLimits().reportedWindow = outcome.compactWindow;
-    else if (outcome) this.cache.typed(outcome);
+    else if (outcome) this.cache.typed(outcome, record.time);
   }
 
   private follow({ parentUuid }: TranscriptRecord): void {

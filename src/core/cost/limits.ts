@@ -22,6 +22,12 @@ export interface ClientSettings {
   hooksOff?: boolean;
   /** The `model` setting, which is where `[1m]` is usually chosen. */
   model?: string;
+  /** From the command line or the environment. Unlike the setting, they also apply to a resumed conversation. */
+  forced?: { model?: string; effort?: string };
+  /** `ANTHROPIC_DEFAULT_OPUS_MODEL` and the like, by family. */
+  aliases?: Record<string, string | undefined>;
+  /** The permission mode in which the client shows no question. */
+  questionsOff?: boolean;
   outputLimits?: ClientLimits;
 }
 

@@ -33,7 +33,12 @@ export interface Now {
   /** False while older parts are still being read, so that the cost is not yet known. */
   complete: boolean;
   badLines: number;
-  advice: { kind: AdviceKind; text: string; warning: boolean; offers: { id: OfferId; label: string }[] }[];
+  advice: {
+    kind: AdviceKind;
+    text: string;
+    warning: boolean;
+    offers: { id: OfferId; label: string; usd: number | null }[];
+  }[];
   planLimits: PlanReading[];
   paste?: PasteQuote;
 }

@@ -53,6 +53,7 @@ const pageMessage = v.variant('type', [
     path,
     kind: v.picklist(ADVICE_KINDS),
     id: v.picklist(['compact', 'compactFirst', 'clear', 'switchBack']),
+    usd: v.nullish(v.number()),
   }),
   tagged('cancelScan', {}),
   tagged('export', { format: v.picklist(['csv', 'json']), ...historyQuery }),

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { describeUsd } from '../cost/price-list';
 import { formatTokens } from '../format';
 import { oneLine, type Translate } from '../text';
 import { count, fileOf, shortText, time } from './files';
@@ -7,12 +8,18 @@ import { count, fileOf, shortText, time } from './files';
 export const REQUEST_LASTS_MS = 10 * 60_000;
 
 /** The editor writes one for each click. Whoever deletes the file owns the request, so it is used once. */
-export const requestSchema = fileOf({ id: shortText, at: time });
+export const requestSchema = fileOf({
+  id: shortText,
+  at: time,
+  /** The price that the button named. */
+  agreedUsd: v.nullish(count),
+});
 export type CompactionRequest = v.InferOutput<typeof requestSchema>;
 
 const outcomeSchema = v.variant('kind', [
   v.object({ kind: v.literal('compacted'), tokensBefore: v.optional(count) }),
   v.object({ kind: v.literal('failed'), reason: v.optional(shortText) }),
+  v.object({ kind: v.literal('dearer'), usd: v.nullable(count) }),
   v.object({ kind: v.picklist(['expired', 'cancelled', 'gone']) }),
 ]);
 export type CompactionOutcome = v.InferOutput<typeof outcomeSchema>;
@@ -29,6 +36,8 @@ export function describeCompaction(outcome: CompactionOutcome, t: Translate): st
         : t('Compacted the conversation.');
     case 'failed':
       return `${t('Claude Code did not compact the conversation.')} ${oneLine(outcome.reason ?? '', 200)}`.trim();
+    case 'dearer':
+      return t('Not compacted: the price has risen to {0}.', describeUsd(outcome.usd, t));
     case 'expired':
       return t('Not compacted: Claude Code stayed busy, and the request has expired.');
     case 'cancelled':

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { ThreadState } from '../conversation/state';
 import type { ClientSettings } from '../cost/limits';
 import { type ModelTable, modelKey } from '../cost/models';
-import { withSetup } from '../cost/quote';
+import { withSwitch } from '../switches/unrecorded';
 import { count, fileOf, shortText, time } from './files';
 
 export const HEARTBEAT_MS = 30_000;
@@ -17,8 +17,12 @@ export type ContextCategory = v.InferOutput<typeof categorySchema>;
 export const factsSchema = fileOf({
   writtenAt: time,
   ended: v.boolean(),
-  /** Whether the guard holds and asks here. It does not in a headless run, or without its settings. */
+  /** Whether the guard holds and asks here. It does not in a headless run, without its settings, or where questions are refused. */
   asks: v.boolean(),
+  /** From what stake. A guard that leaves it out is one that missed the panel's prompts. */
+  thresholdUsd: v.optional(count),
+  /** When it last named a price. */
+  askedAt: v.optional(time),
   window: v.optional(count),
   compactWindow: v.optional(count),
   /** `null` when auto-compaction is off. */
@@ -26,7 +30,7 @@ export const factsSchema = fileOf({
   categories: v.pipe(v.array(categorySchema), v.maxLength(100)),
   cache: v.optional(v.object({ expiresAt: time, ttlSeconds: count })),
   /** What was changed since the last request. The panel's controls leave no record in the transcript. */
-  switched: v.optional(v.object({ model: v.optional(shortText), effort: v.optional(shortText) })),
+  switched: v.optional(v.object({ model: v.optional(shortText), effort: v.optional(shortText), at: v.optional(time) })),
   /** Whether responses come with plan limits. Absent before the first response. */
   onPlan: v.optional(v.boolean()),
 });
@@ -78,15 +82,5 @@ export function withLiveState(
   { cache, switched = {} }: Pick<LiveFacts, 'cache' | 'switched'>,
   models: ModelTable,
 ): ThreadState {
-  const state = withReportedCache(recorded, cache);
-  const model = switched.model ?? state.setup?.model;
-  // A model that was sent no effort takes none.
-  const effort = state.setup?.effort && (switched.effort ?? state.setup.effort);
-  if (!model || (model === state.setup?.model && effort === state.setup.effort)) return state;
-  const changed = withSetup(state, { model, effort }, models);
-  const { tokens } = changed.context;
-  // On another tokenizer nothing has been counted yet.
-  return tokens === state.context.tokens
-    ? changed
-    : { ...changed, context: { ...changed.context, exact: 0, estimated: tokens } };
+  return withSwitch(withReportedCache(recorded, cache), { ...switched, at: switched.at ?? 0, isCertain: true }, models);
 }

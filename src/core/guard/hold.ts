@@ -1,11 +1,16 @@
 import type { AdviceOf, Situation } from '../advice/advice';
+import { compactFirstUsd } from '../advice/compacting';
 import { pasteAdvice } from '../advice/paste';
+import { pendingSwitch } from '../advice/pending';
 import { minus, type Scene, sceneOf } from '../advice/scene';
 import type { ThreadState } from '../conversation/state';
 import type { ColdCause } from '../cost/cache';
 import { type Action, type Quote, quote } from '../cost/quote';
 
 export type Switch = { kind: 'switchModel'; model: string } | { kind: 'changeEffort'; effort: string };
+
+/** What can be done instead. `usd` is for compacting and then going on. */
+export type Alternative = { kind: 'compact'; usd: number } | { kind: 'switchBack'; model: string; modelName: string };
 
 /** Why an action waits for the user's word. Sizes and prices are at the estimate's upper bound. */
 export interface Hold {
@@ -15,13 +20,9 @@ export interface Hold {
   quote: Quote;
   /** The name of the model that the next request goes to. */
   modelName: string;
-  /** Why that request will rewrite, if it will. */
-  cause?: ColdCause;
-  /** The prompt's own text and documents, when they alone pass the threshold. */
-  pasted?: { tokens: number; carryUsd: number | null };
-  images?: AdviceOf<'paste'>;
-  /** Compacting and then going on. Absent when there is no conversation to compact. */
-  compact?: { usd: number | null; perRequestUsd: number | null };
+  /** What most of the price is for: a rewrite, the prompt's own size, or an image's chance of losing the cache. */
+  reason: ColdCause | 'size' | AdviceOf<'paste'>;
+  alternative?: Alternative;
 }
 
 /** The state as it would be had nothing been lost: what a rewrite's price is set against. */
@@ -30,17 +31,15 @@ function warmed({ state, now }: Scene): ThreadState {
   return last ? { ...state, caches: [{ ...last, ...state.setup, tokens: state.cachedTokens, startedAt: now }] } : state;
 }
 
-function compactFirst({ state, pricing, price }: Scene, action: Action): Hold['compact'] {
-  if (!state.requests) return undefined;
-  const { usd, perRequestUsd, tokens } = price({ kind: 'compact' });
-  const cachedTokens = Math.min(state.baseTokens, state.cachedTokens);
-  const images = { ...state.images, count: 0, base64Bytes: 0 };
-  const { extraUsd } = quote(
-    { ...state, context: { ...state.context, tokens }, cachedTokens, images },
-    action,
-    pricing,
-  );
-  return { usd: usd === null || extraUsd === null ? null : usd + extraUsd, perRequestUsd };
+function alternativeTo({ state, pricing }: Scene, action: Action): Alternative | undefined {
+  const pending = pendingSwitch(state, pricing);
+  // After a switch the summary would be paid for in full, beside a cache that is still warm.
+  if (pending?.undo?.name === 'model') {
+    const model = pending.undo.argument;
+    return { kind: 'switchBack', model, modelName: pricing.models.get(model).name };
+  }
+  const usd = state.requests && !pending ? compactFirstUsd(state, action, pricing) : null;
+  return usd === null ? undefined : { kind: 'compact', usd };
 }
 
 /** Whether the next request's rewrite is the one that the user accepted with `agreed`. */
@@ -61,12 +60,12 @@ export function coversRewrite(agreed: Hold | undefined, { snapshot, pricing }: S
 export function holdPrompt(situation: Situation, textTokens: number, rewriteAgreed: boolean): Hold | undefined {
   const scene = sceneOf(situation);
   const { state, cache, pricing, price } = scene;
-  const images = pasteAdvice(scene);
+  const images = pasteAdvice({ ...scene, pastedTexts: [] });
   const action = {
     kind: 'paste' as const,
-    tokens: textTokens + (images?.imageTokens ?? 0),
+    tokens: textTokens + (images?.addedTokens ?? 0),
     images: images?.images,
-    imageBytes: situation.pasted?.reduce((sum, { bytes }) => sum + bytes, 0),
+    imageBytes: images && situation.pasted?.reduce((sum, { bytes }) => sum + bytes, 0),
   };
   const all = price(action);
   const text = price({ kind: 'paste', tokens: textTokens });
@@ -74,20 +73,25 @@ export function holdPrompt(situation: Situation, textTokens: number, rewriteAgre
   const certainUsd = rewrites ? minus(all.usd, quote(warmed(scene), { kind: 'send' }, pricing).usd) : all.extraUsd;
   // On a warm cache an image is weighed as in the editor, with the chance that it loses the cache.
   const expectedUsd = images?.stakeUsd && images.odds !== 'cold' ? images.stakeUsd + (text.extraUsd ?? 0) : null;
-  if (!scene.weigh(certainUsd).warning && !scene.weigh(expectedUsd).warning) return undefined;
+  const isCostly = scene.weigh(certainUsd).warning;
+  if (!isCostly && !scene.weigh(expectedUsd).warning) return undefined;
 
-  const cause = rewrites ? cache.cause : undefined;
-  const blamesText = scene.weigh(text.extraUsd).warning || (!cause && !images);
+  const rewritten = rewrites ? cache.rewriteTokens : images?.odds === 'eviction' ? all.rewriteTokens : 0;
+  const cause = (rewrites && cache.cause) || 'image';
   return {
     after: state.lastRequestId,
     action,
     quote: all,
     modelName: pricing.models.get(state.setup?.model ?? '').name,
-    cause,
-    pasted: blamesText ? { tokens: textTokens, carryUsd: text.perRequestUsd } : undefined,
-    images,
-    compact: compactFirst(scene, action),
+    reason: rewritten > action.tokens ? cause : isCostly ? 'size' : (images ?? 'size'),
+    alternative: alternativeTo(scene, action),
   };
+}
+
+/** Whether a guard with this threshold will hold the next send, with the text that is known to be pasted. */
+export function willHold(situation: Situation, thresholdUsd: number): boolean {
+  const guarded = { ...situation, thresholdUsd };
+  return holdPrompt(guarded, pasteAdvice(sceneOf(guarded))?.textTokens ?? 0, false) !== undefined;
 }
 
 /** Holds a switch that rewrites the context, for more than the threshold over sending as things are. */
@@ -103,7 +107,8 @@ export function holdSwitch(situation: Situation, action: Switch): Hold | undefin
     action,
     quote: switched,
     modelName: scene.pricing.models.get(action.kind === 'switchModel' ? action.model : setup.model).name,
-    compact: compactFirst(scene, action),
+    reason: action.kind === 'switchModel' ? 'model' : 'effort',
+    alternative: alternativeTo(scene, action),
   };
 }
 

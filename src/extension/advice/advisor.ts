@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Advice, Situation } from '../../core/advice/advice';
+import type { Advice, AdviceKind, CommandOffer, PastedText, Situation } from '../../core/advice/advice';
 import { adviceFor, nextChangeAt } from '../../core/advice/advise';
 import { PastedImages, pasteFolderOf } from '../../sessions/advice/pasted-images';
 import type { Followed } from '../../sessions/follower';
@@ -19,6 +19,7 @@ export class Advisor implements vscode.Disposable {
   standing: Advice[] = [];
   /** The conversation that it is for. */
   about: Followed | undefined;
+  situation: Situation | undefined;
   readonly watchingSince = Date.now();
   readonly presence: Presence;
 
@@ -28,6 +29,7 @@ export class Advisor implements vscode.Disposable {
   private readonly habits: LearnedHabits;
   private readonly subscriptions: vscode.Disposable;
   private pasted: PastedImages | undefined;
+  private texts: { path: string; pasted: PastedText[] } | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -56,9 +58,28 @@ export class Advisor implements vscode.Disposable {
     this.watchPastes(followed);
     this.about = followed?.complete ? followed : undefined;
     const situation = this.about && this.situationOf(this.about);
+    this.situation = situation;
     this.standing = situation ? adviceFor(situation) : [];
     if (situation) this.wakeAtNextChange(situation);
     this.changed.fire();
+  }
+
+  /** Advice can turn into other advice with the same offer, as an expiring cache does into a cold one. */
+  offer(id: CommandOffer['id'], kind?: AdviceKind): CommandOffer | undefined {
+    const offers = [...this.standing.filter((advice) => advice.kind === kind), ...this.standing].flatMap(
+      (advice) => advice.offers,
+    );
+    return offers.find((offer): offer is CommandOffer => offer.id === id);
+  }
+
+  /** The same text pasted again only unfolds its placeholder. */
+  notePastedText(path: string, text: PastedText): void {
+    const earlier = this.texts?.path === path ? (this.situation?.pastedTexts ?? []) : [];
+    this.texts = {
+      path,
+      pasted: [...earlier.filter((other) => other.old !== text.old || other.new !== text.new), text],
+    };
+    this.refresh();
   }
 
   dispose(): void {
@@ -68,13 +89,16 @@ export class Advisor implements vscode.Disposable {
   }
 
   private situationOf(followed: Followed): Situation {
+    // A prompt that was queued during a turn is no prompt in the transcript.
+    const isUnsent = ({ at }: { at: number }) => !this.presence.hasEnded && at > (followed.running?.promptedAt ?? 0);
     return {
       snapshot: followed.snapshot,
       client: followed.client,
       pricing: this.gauge.pricing(),
       thresholdUsd: this.settings.values.warnAboveUsd,
       habits: this.habits.beside(followed, this.gauge.configFolder),
-      pasted: this.presence.hasEnded ? [] : this.pasted?.images,
+      pasted: this.pasted?.images.filter(isUnsent),
+      pastedTexts: this.texts?.path === followed.path ? this.texts.pasted.filter(isUnsent) : [],
       presentAt: this.presence.presentAt,
       busy: followed.running?.status === 'busy',
     };
@@ -83,7 +107,7 @@ export class Advisor implements vscode.Disposable {
   private wakeAtNextChange(situation: Situation): void {
     const at = nextChangeAt(situation);
     if (at === undefined) return;
-    const countsDown = this.standing.some(({ kind }) => kind === 'switch' || kind === 'expiring');
+    const countsDown = this.standing.some(({ kind }) => kind === 'expiring');
     const wait = Math.min(at - situation.pricing.now, countsDown ? COUNTDOWN_MS : LONGEST_WAIT_MS);
     this.timer = setTimeout(() => this.refresh(), wait);
   }

@@ -1,72 +1,72 @@
 import * as vscode from 'vscode';
-import { keysFor, type Obstacle, statusObstacle } from '../../sessions/advice/keyboard';
+import type { CommandOffer } from '../../core/advice/advice';
+import { commandText, hasRisen, hasRun, type SlashCommand } from '../../core/advice/commands';
+import { isInPicker } from '../../core/cost/aliases';
+import { describeUsd } from '../../core/cost/price-list';
 import type { Followed } from '../../sessions/follower';
-import { readRunningClient } from '../../sessions/running';
-import type { Gauge } from '../gauge';
-import { showToast } from './toast';
+import { isPanel } from '../../sessions/running';
+import type { App } from '../app';
+import { compactWithGuard, isGuarded } from '../guard/api';
+import { showNotice } from './toast';
 
 const { t } = vscode.l10n;
-const OFFICIAL_EXTENSION = 'anthropic.claude-code';
-const HINT_MS = 10_000;
 
-type Reason = Obstacle | 'elsewhere' | 'pending' | 'drafted';
+/** In a terminal, a typed model or effort is saved as the user's default. Only its picker's `s` leaves that alone. */
+function instructionFor(command: SlashCommand, { gauge }: App, { running }: Followed): { copy: string; next: string } {
+  if (isPanel(running) || (command.name !== 'model' && command.name !== 'effort'))
+    return { copy: commandText(command), next: t('Then press Enter.') };
+  if (command.name === 'model' && !isInPicker(command.argument))
+    return {
+      copy: commandText(command),
+      next: t('Then press Enter. Claude Code also saves that model as your default.'),
+    };
+  const choice = command.name === 'model' ? gauge.models.get(command.argument).name : command.argument;
+  return { copy: `/${command.name}`, next: t('Press Enter, choose {0}, and press s.', choice) };
+}
 
-/** For each terminal, the conversation's last event when a command was put into it. */
-const typedAfter = new WeakMap<vscode.Terminal, string>();
+/** Copies a command, and keeps a notice up until the conversation shows that it ran. False when it never did. */
+async function guide(app: App, before: Followed, command: SlashCommand, offer: CommandOffer): Promise<boolean> {
+  const { gauge, advisor } = app;
+  const { copy, next } = instructionFor(command, app, before);
+  await vscode.env.clipboard.writeText(copy);
+  const terminal = gauge.terminalOf(before.running);
+  terminal?.show(true);
+  const { commands } = offer;
+  const step = commands.length > 1 ? t('Step {0} of {1}:', commands.indexOf(command) + 1, commands.length) : '';
+  const draft = terminal ? t('Ctrl+S sets a draft aside.') : '';
+  const text = [step, t("{0} is copied: paste it into Claude Code's empty prompt.", copy), next, draft];
 
-function describeReason(reason: Reason): string {
-  const reasons: Record<Reason, string> = {
-    gone: t('No running Claude Code was found for this conversation.'),
-    elsewhere: t('This conversation is not in a terminal or panel of this window.'),
-    busy: t('Claude Code is busy.'),
-    asking: t('Claude Code is waiting for an answer.'),
-    covered: t('Claude Code is not in front in its terminal.'),
-    pending: t("An earlier command may still be in Claude Code's prompt."),
-    drafted: t("Claude Code's prompt holds your draft, which Ctrl+S sets aside."),
-    unknown: t('It is not known whether Claude Code can take a command now.'),
+  const notice = showNotice();
+  const check = () => {
+    const now = advisor.about;
+    const isSame = now?.path === before.path;
+    if (!isSame && now?.running && now.running.pid === before.running?.pid)
+      return notice.close(command.name === 'clear');
+    if (isSame && hasRun(command, before.snapshot.main, now.snapshot.main)) return notice.close(true);
+    if (isSame && now.snapshot.main.lastPromptAt !== before.snapshot.main.lastPromptAt) return notice.close(false);
+    const usd = isSame && commands.length === 1 ? advisor.offer(offer.id)?.usd : undefined;
+    const risen = usd !== undefined && hasRisen(offer.usd, usd) ? t('It now costs {0}.', describeUsd(usd, t)) : '';
+    notice.say([risen, ...text].join(' '));
   };
-  return reasons[reason];
+  const subscription = advisor.onDidChange(check);
+  check();
+  // The click gives the focus back to Claude Code, where a stray Enter would send the draft.
+  if (command === commands[0]) void vscode.commands.executeCommand('notifications.focusToasts');
+  return notice.closed.finally(() => subscription.dispose());
 }
 
-async function intoTerminal(gauge: Gauge, followed: Followed, command: string): Promise<Reason | undefined> {
-  const { running, sessionId, snapshot } = followed;
-  const terminal = gauge.terminalOf(running);
-  const shellPid = await terminal?.processId;
-  if (!running || !terminal || !shellPid) return running ? 'elsewhere' : 'gone';
-  const result = await keysFor(command, { configFolder: gauge.configFolder, sessionId, pid: running.pid, shellPid });
-  if ('obstacle' in result) return result.obstacle;
-  terminal.show();
-  const moment = `${running.pid} ${sessionId} ${snapshot.main.lastEventAt}`;
-  if (typedAfter.get(terminal) === moment) return 'pending';
-  typedAfter.set(terminal, moment);
-  terminal.sendText(result.keys, false);
-  vscode.window.setStatusBarMessage(t('Press Enter to run {0}, once it stands alone in the prompt.', command), HINT_MS);
-  return undefined;
-}
-
-async function intoPanel(gauge: Gauge, { running, sessionId }: Followed, command: string): Promise<Reason | undefined> {
-  // The official extension starts its clients from the extension host, so this tells the window.
-  if (!running?.lineage.includes(process.pid) || !vscode.extensions.getExtension(OFFICIAL_EXTENSION))
-    return 'elsewhere';
-  const obstacle = statusObstacle(readRunningClient(gauge.configFolder, running.pid), sessionId);
-  if (obstacle) return obstacle;
-  const query = new URLSearchParams({ session: sessionId, prompt: command }).toString();
-  const uri = vscode.Uri.from({ scheme: vscode.env.uriScheme, authority: OFFICIAL_EXTENSION, path: '/open', query });
-  // The panel does not say whether it took the text.
-  await vscode.env.clipboard.writeText(command);
-  await vscode.commands.executeCommand('vscode.open', uri);
-  void showToast(
-    'info',
-    t("{0} was passed to Claude Code's panel, and copied in case its prompt does not show it.", command),
-  );
-  return undefined;
-}
-
-/** Puts a command into the conversation's own prompt and leaves Enter to the user, or else copies it and says why. */
-export async function deliver(gauge: Gauge, followed: Followed, command: string, hasDraft: boolean): Promise<void> {
-  const into = followed.running?.entrypoint === 'claude-vscode' ? intoPanel : intoTerminal;
-  const reason = hasDraft ? 'drafted' : await into(gauge, followed, command);
-  if (!reason) return;
-  await vscode.env.clipboard.writeText(command);
-  void showToast('info', `${describeReason(reason)} ${t('{0} was copied: paste it at an empty prompt.', command)}`);
+/**
+ * Has an offer's commands run, one after the other. Nothing is ever typed into Claude Code: what its prompt holds
+ * cannot be seen, a command beside a draft is sent as a prompt, and each key that clears a draft can lose text.
+ */
+export async function deliver(app: App, { path }: Followed, offer: CommandOffer): Promise<void> {
+  for (const command of offer.commands) {
+    const followed = app.advisor.about;
+    if (followed?.path !== path) return;
+    const isDone =
+      command.name === 'compact' && isGuarded(followed)
+        ? (await compactWithGuard(app, followed.sessionId, offer.usd)).kind === 'compacted'
+        : await guide(app, followed, command, offer);
+    if (!isDone) return;
+  }
 }

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Advice } from '../../core/advice/advice';
 import { describeAdvice, describeOffer } from '../../core/advice/describe';
-import { canWait, decide, type Told } from '../../core/advice/quiet';
+import { canWait, decide, type Told, whyQuiet } from '../../core/advice/quiet';
 import { ToldLog } from '../../sessions/advice/told-log';
 import type { Followed } from '../../sessions/follower';
 import { isScript } from '../../sessions/running';
 import type { App } from '../app';
-import { isGuarded, takeGuardOffer } from '../guard/api';
+import { guardDueIn, guardHolds } from '../guard/api';
+import { takeGuardOffer } from '../guard/offer';
 import { mutedKinds, mutingButtons } from './muting';
 import { takeOffer } from './offers';
 import { showToast, toastBusyFor } from './toast';
@@ -21,6 +22,7 @@ export class Notifier implements vscode.Disposable {
   private readonly log: ToldLog;
   private readonly subscription: vscode.Disposable;
   private known: { sessionId: string; told: Told[] } | undefined;
+  private logged = '';
   private wake: { at: number; timer: NodeJS.Timeout } | undefined;
 
   constructor(private readonly app: App) {
@@ -35,9 +37,9 @@ export class Notifier implements vscode.Disposable {
   }
 
   private consider(hasYielded = false): void {
-    const { about, standing, watchingSince, presence } = this.app.advisor;
+    const { about, situation, standing, watchingSince, presence } = this.app.advisor;
     // Nobody is at the keyboard of a script, or of a client that has exited.
-    if (!about || presence.hasEnded || isScript(about.running)) return;
+    if (!about || !situation || presence.hasEnded || isScript(about.running)) return;
     const { sessionId, snapshot } = about;
     if (this.known?.sessionId !== sessionId) this.known = { sessionId, told: this.log.read(sessionId) };
     const { told } = this.known;
@@ -46,12 +48,20 @@ export class Notifier implements vscode.Disposable {
       tokens: snapshot.main.context.upper,
       watchingSince,
       muted: mutedKinds(this.app),
-      guarded: isGuarded(about),
+      guardHolds: standing.length > 0 && guardHolds(about, situation),
+      guardAskedAt: about.guard.facts?.askedAt,
     };
     const { notify, record } = decide(standing, told, listener);
-    if (!record.length) return;
+    if (!record.length) {
+      const quiet = standing.map((advice) => `${advice.kind} (${whyQuiet(advice, told, listener)})`).join(', ');
+      const line = `No notification in ${sessionId}: ${quiet || 'no advice'}`;
+      if (line !== this.logged) this.app.log.info(line);
+      this.logged = line;
+      return;
+    }
 
-    const wait = notify ? Math.max(canWait(notify) ? toastBusyFor() : 0, hasYielded ? 0 : this.yieldMs(about)) : 0;
+    const busyMs = notify && (canWait(notify) ? toastBusyFor() : guardDueIn(this.app, about));
+    const wait = notify ? Math.max(busyMs ?? 0, hasYielded ? 0 : this.yieldMs(about)) : 0;
     if (wait) {
       this.considerAt(listener.now + wait);
       return;
@@ -78,17 +88,18 @@ export class Notifier implements vscode.Disposable {
     return this.app.gauge.terminalOf(running) ? YIELD_MS.withTerminal : YIELD_MS.without;
   }
 
-  private show(advice: Advice, { path }: Followed): Promise<void> {
+  private show(advice: Advice, { path, sessionId }: Followed): Promise<void> {
     const { app } = this;
     const { kind, offers } = advice;
-    app.log.info(`Notifying: ${kind}`);
-    const buttons = offers.map(({ id }) => ({
-      title: describeOffer(id, t),
-      run: () => takeOffer(app, kind, id, path),
+    app.log.info(`Notifying in ${sessionId}: ${kind}`);
+    const buttons = offers.map((offer) => ({
+      title: describeOffer(offer.id, t),
+      run: () => takeOffer(app, { ...offer, kind, path }),
     }));
+    // The first button looks like the thing to do, which snoozing is not.
+    if (!buttons.length) buttons.push({ title: t('OK'), run: async () => {} });
     const guard = kind === 'miss' ? takeGuardOffer(app) : undefined;
-    const install = guard ? [{ title: guard.label, run: () => vscode.commands.executeCommand(guard.command) }] : [];
     const text = `${describeAdvice(advice, t)} ${guard?.text ?? ''}`;
-    return showToast('warning', text, [...buttons, ...install, ...mutingButtons(app, kind)]);
+    return showToast('warning', text, [...buttons, ...(guard ? [guard] : []), ...mutingButtons(app, kind)]);
   }
 }

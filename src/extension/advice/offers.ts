@@ -1,23 +1,26 @@
 import * as vscode from 'vscode';
 import type { AdviceKind, OfferId } from '../../core/advice/advice';
+import { hasRisen } from '../../core/advice/commands';
+import { describeOffer } from '../../core/advice/describe';
+import { describeUsd } from '../../core/cost/price-list';
 import type { App } from '../app';
-import { compactWithGuard, isGuarded } from '../guard/api';
 import { deliver } from './deliver';
 import { showToast } from './toast';
 
 const { t } = vscode.l10n;
 
-/**
- * Acts on an offer of the standing advice, for a click anywhere. The command comes from the advice as it stands now,
- * never from the caller. `path` is the conversation that the user was looking at.
- */
-export async function takeOffer(
-  app: App,
-  kind: AdviceKind,
-  id: OfferId,
-  path = app.advisor.about?.path,
-): Promise<void> {
-  const { advisor, gauge } = app;
+/** A button as the user saw it: in which conversation's advice, and at what price. */
+export interface Click {
+  path: string | undefined;
+  kind: AdviceKind;
+  id: OfferId;
+  usd?: number | null;
+}
+
+/** Acts on a click anywhere. The commands and their price come from the advice as it stands now, never from the caller. */
+export async function takeOffer(app: App, click: Click): Promise<void> {
+  const { advisor } = app;
+  const { path, kind, id, usd = null } = click;
   advisor.refresh();
   const followed = advisor.about;
   if (!followed || followed.path !== path) {
@@ -26,16 +29,11 @@ export async function takeOffer(
   if (id === 'details') {
     return vscode.commands.executeCommand('contextGauge.openDashboard', kind === 'miss' ? 'misses' : 'subagents');
   }
-  // Advice can turn into other advice with the same offer, as an expiring cache does into a cold one.
-  const offer = advisor.standing.flatMap(({ offers }) => offers).find((candidate) => candidate.id === id);
-  if (!offer || !('command' in offer))
-    return void showToast('info', t('That advice no longer applies. Nothing was done.'));
-  if (offer.command === '/compact' && isGuarded(followed)) await compactWithGuard(app, followed.sessionId);
-  else
-    await deliver(
-      gauge,
-      followed,
-      offer.command,
-      advisor.standing.some((advice) => advice.kind === 'paste'),
-    );
+  const offer = advisor.offer(id, kind);
+  if (!offer) return void showToast('info', t('That advice no longer applies. Nothing was done.'));
+  if (!hasRisen(usd, offer.usd))
+    return void deliver(app, followed, offer).catch((error) => app.log.error(String(error)));
+  const text = t('That now costs {0}, not {1}. Nothing was done.', describeUsd(offer.usd, t), describeUsd(usd, t));
+  const again = { title: describeOffer(id, t), run: () => takeOffer(app, { ...click, usd: offer.usd }) };
+  void showToast('warning', text, [again]);
 }

@@ -1,18 +1,17 @@
 import * as vscode from 'vscode';
-import { describeAdvice, describeAdviceKind, describeOffer } from '../../core/advice/describe';
-import { formatTokens } from '../../core/format';
+import { describeAdvice, describeAdviceKind, describeBriefly, describeOffer } from '../../core/advice/describe';
 import type { App } from '../app';
 import { labelText } from '../safe-text';
 import { Notifier } from './notifier';
 import { takeOffer } from './offers';
+import { watchPasteKeys } from './paste-keys';
 import { showToast } from './toast';
 
 const { t } = vscode.l10n;
 
 function showInStatusBar({ advisor: { standing }, statusItem }: App): void {
-  const paste = standing.find((advice) => advice.kind === 'paste');
   statusItem.setExtra('advice', {
-    text: paste && t('image +{0}', formatTokens(paste.imageTokens)),
+    text: standing.flatMap((advice) => describeBriefly(advice, t) ?? []).join(' · '),
     warning: standing.some(({ warning }) => warning),
     lines: standing.map((advice) => describeAdvice(advice, t)),
   });
@@ -22,11 +21,11 @@ function showInStatusBar({ advisor: { standing }, statusItem }: App): void {
 async function pickOffer(app: App): Promise<void> {
   const { standing, about } = app.advisor;
   const items = standing.flatMap((advice) =>
-    advice.offers.map(({ id }, index) => ({
-      label: describeOffer(id, t),
+    advice.offers.map((offer, index) => ({
+      label: describeOffer(offer.id, t),
       description: describeAdviceKind(advice.kind, t),
       detail: index ? undefined : labelText(describeAdvice(advice, t)),
-      take: () => takeOffer(app, advice.kind, id, about?.path),
+      take: () => takeOffer(app, { ...offer, kind: advice.kind, path: about?.path }),
     })),
   );
   if (!items.length) return void showToast('info', t('There is no advice for this conversation now.'));
@@ -37,6 +36,7 @@ export function registerAdvice(app: App): vscode.Disposable {
   return vscode.Disposable.from(
     app.advisor.onDidChange(() => showInStatusBar(app)),
     new Notifier(app),
+    watchPasteKeys(app),
     vscode.commands.registerCommand('contextGauge.showAdvice', () => pickOffer(app)),
   );
 }

@@ -45,7 +45,11 @@ function nowOf(app: App, wishes: Wishes): Now | undefined {
       kind: advice.kind,
       text: describeAdvice(advice, t),
       warning: advice.warning,
-      offers: advice.offers.map(({ id }) => ({ id, label: describeOffer(id, t) })),
+      offers: advice.offers.map((offer) => ({
+        id: offer.id,
+        label: describeOffer(offer.id, t),
+        usd: 'usd' in offer ? offer.usd : null,
+      })),
     })),
     planLimits: 'guard' in shown ? currentLimits(shown.guard.planLimits, pricing.now) : [],
     paste: paste && quotePaste(snapshot.main, paste, status.context, pricing),

@@ -126,7 +126,7 @@ export class Page {
       case 'pricePaste':
         return supply.pricePaste(message.paste);
       case 'takeOffer':
-        return takeOffer(this.app, message.kind, message.id, message.path);
+        return takeOffer(this.app, message);
       case 'cancelScan':
         return worker.cancelScan();
       case 'export': {

@@ -4,7 +4,7 @@ import { describeTooOld, MIN_CLIENT } from '../../core/guard/versions';
 import { isOlder } from '../../core/version';
 import { describeHooksOff, describeNewerDamaged } from '../../sessions/guard/describe';
 import { isDamaged, isNewer, startedBeforeGuard } from '../../sessions/guard/health';
-import { type Installation, inspectGuard } from '../../sessions/guard/inspect';
+import { inspectGuard } from '../../sessions/guard/inspect';
 import { isScript } from '../../sessions/running';
 import type { App } from '../app';
 import { notificationText } from '../safe-text';
@@ -18,9 +18,11 @@ const FIRST_UPDATE_MS = 500;
 const REDRAW_MS = 60_000;
 
 /** A guard that does not run cannot say why, so the reason is worked out here. */
-function describeState(app: App, installation: Installation): string {
+function describeState(app: App): string {
   const { followed, configFolder } = app.gauge;
   if (isGuarded(followed)) return t('The guard is on: Claude Code asks before a costly prompt or switch.');
+  const installation = inspectGuard(configFolder);
+  if (installation.presence !== 'installed') return '';
   const version = followed?.running && followed.snapshot.main.setup?.version;
   if (version && isOlder(version, MIN_CLIENT)) return describeTooOld(version, t);
   if (followed?.client.hooksOff) return describeHooksOff(t);
@@ -30,41 +32,40 @@ function describeState(app: App, installation: Installation): string {
       : t('The guard is damaged. To repair it, run "Context Gauge: Install the Guard in Claude Code".');
   }
   if (!followed?.running || isScript(followed.running)) return '';
+  if (followed.guard.facts?.thresholdUsd !== undefined)
+    return t("The guard cannot ask here: Claude Code's permission mode allows no questions.");
   return startedBeforeGuard(configFolder, followed.running)
     ? t('The guard is not on here yet. It starts when you restart Claude Code, not at /clear.')
     : t('The guard is installed, but has not reported from this conversation.');
 }
 
-function guardExtra(app: App) {
-  const installation = inspectGuard(app.gauge.configFolder);
-  // Readings that were kept from a removed guard are history: nothing renews them.
-  if (installation.presence !== 'installed') return undefined;
+function showGuard({ gauge, statusItem }: App, state: string): void {
   const now = Date.now();
-  const limits = currentLimits(app.gauge.followed?.guard.planLimits ?? [], now);
-  const plan = limits.map((limit) => describeLimit(limit, now, t)).join(' ');
-  const lines = [plan, describeState(app, installation)].filter(Boolean);
-  return lines.length
-    ? { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines }
-    : undefined;
-}
-
-function showGuard(app: App): void {
-  try {
-    app.statusItem.setExtra('guard', guardExtra(app));
-  } catch (error) {
-    app.statusItem.setExtra('guard', undefined);
-    app.log.debug("The guard's folder could not be read.", error);
-  }
+  const limits = currentLimits(gauge.followed?.guard.planLimits ?? [], now);
+  const lines = [limits.map((limit) => describeLimit(limit, now, t)).join(' '), state].filter(Boolean);
+  const extra = { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines };
+  statusItem.setExtra('guard', lines.length ? extra : undefined);
 }
 
 export function registerGuard(app: App): vscode.Disposable {
+  let state = '';
+  /** It reads the guard's files, so it is not done for every change of the gauge. */
+  const check = () => {
+    try {
+      state = describeState(app);
+    } catch (error) {
+      state = '';
+      app.log.debug("The guard's folder could not be read.", error);
+    }
+    showGuard(app, state);
+  };
   const update = () => {
     try {
       keepUpToDate(app);
     } catch (error) {
       app.log.error('The guard could not be updated.', error);
     }
-    showGuard(app);
+    check();
   };
   const command = (id: string, run: (app: App) => unknown) =>
     vscode.commands.registerCommand(id, async () => {
@@ -76,11 +77,12 @@ export function registerGuard(app: App): vscode.Disposable {
           notificationText(t("The guard's folder could not be changed. {0}", reason)),
         );
       }
-      showGuard(app);
+      check();
     });
   let reported = false;
+  let checkedFor = '';
   const first = setTimeout(update, FIRST_UPDATE_MS);
-  const redraw = setInterval(() => showGuard(app), REDRAW_MS);
+  const redraw = setInterval(check, REDRAW_MS);
   return vscode.Disposable.from(
     command(INSTALL_GUARD, install),
     command('contextGauge.uninstallGuard', uninstall),
@@ -88,10 +90,14 @@ export function registerGuard(app: App): vscode.Disposable {
     app.settings.onDidChange(update),
     app.gauge.onDidChange(() => {
       // A guard that starts to report may have come from the command line, with default settings.
-      const reports = app.gauge.followed?.guard.facts !== undefined;
+      const { followed } = app.gauge;
+      const reports = followed?.guard.facts !== undefined;
       if (reports && !reported) update();
       reported = reports;
-      showGuard(app);
+      const about = JSON.stringify([followed?.running?.pid, followed?.client.hooksOff, reports, isGuarded(followed)]);
+      if (about === checkedFor) showGuard(app, state);
+      else check();
+      checkedFor = about;
     }),
     new vscode.Disposable(() => {
       clearTimeout(first);

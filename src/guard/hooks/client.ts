@@ -25,6 +25,15 @@ export interface Prompt {
   attachments?: readonly { type: string; id?: string }[];
 }
 
+/** A file named with `@`. `offset` and `limit` are in lines, from 1. */
+export interface Mention {
+  mention: string;
+  path: string;
+  offset?: number;
+  limit?: number;
+  agentId?: string;
+}
+
 export interface ModelSwitch {
   to_model: string;
   source: string;
@@ -45,6 +54,7 @@ export interface Events {
   'session.state': [{ status: string }, unknown];
   'session.end': [{ sessionId: string }, unknown];
   'prompt.submit': [Prompt, { drop?: string }];
+  'prompt.mention': [Mention, { type?: string | null }];
   'classic.PreModelSwitch': [ModelSwitch, Decision | undefined];
   'command.run': [Command, { text?: string; isTextDisplayOnly?: boolean }];
   'agent.spawn': [{ resume?: { agentId: string } }, unknown];
@@ -67,16 +77,19 @@ type Timer = (milliseconds: number, run: () => void) => { cancel(): void };
 export interface Client {
   plugin: { root: string };
   clock: { after: Timer; every: Timer };
-  env: { get(name: string): Promise<string | undefined> };
+  env: {
+    get(name: string): Promise<string | undefined>;
+    set(name: string, value: string | undefined): Promise<unknown>;
+  };
   settings: { read(args: { source: 'flag' }): Promise<{ effortLevel?: string }> };
-  command: { run(args: { command: string }): Promise<{ text?: string }> };
+  command: { run(args: { command: string; args?: string }): Promise<{ text?: string }> };
   ui: {
     ask(question: string, options: { options: string[]; header: string }): Promise<string>;
     log(text: string, options?: { to: 'debug' }): void;
   };
   prompt: {
     read(): Promise<{ text: string }>;
-    fill(args: { text: string }): Promise<unknown>;
+    fill(args: { text: string; mode: 'append' }): Promise<unknown>;
     media(args: {
       id: string;
       offset: number;

@@ -1,8 +1,11 @@
+import { hasRisen } from '../../core/advice/commands';
+import { sceneOf } from '../../core/advice/scene';
 import { type CompactionOutcome, hasExpired, requestSchema } from '../../core/guard/compaction';
 import { conversationFile, FORMAT, validated } from '../../core/guard/files';
 import { oneLine, stripEscapes } from '../../core/text';
 import type { Host } from './host';
-import { pathOf, readJson, writeFile } from './store';
+import type { Session } from './session';
+import { pathOf, readJson, readPreferences, writeFile } from './store';
 
 const failed = (reason: unknown): CompactionOutcome => ({
   kind: 'failed',
@@ -10,10 +13,14 @@ const failed = (reason: unknown): CompactionOutcome => ({
 });
 
 /** The client knows no size from a compaction until the next response, which is how success shows. */
-export async function compact(host: Host): Promise<CompactionOutcome> {
+export async function compact(host: Host, session: Session, agreedUsd: number | null): Promise<CompactionOutcome> {
   try {
+    const situation = session.situation(await session.look(host, await readPreferences(host)));
+    const usd = situation ? sceneOf(situation).price({ kind: 'compact' }).usd : null;
+    if (hasRisen(agreedUsd, usd)) return { kind: 'dearer', usd };
     const tokensBefore = (await host.usage()).context.tokens;
-    const { text } = await host.compact();
+    // `$.session.compact` is refused in the panel. The command works in both places.
+    const { text } = await host.run('compact');
     const { tokens } = (await host.usage()).context;
     const shrank = tokensBefore !== undefined && (tokens ?? 0) < tokensBefore;
     return shrank ? { kind: 'compacted', tokensBefore } : failed(text);
@@ -23,7 +30,8 @@ export async function compact(host: Host): Promise<CompactionOutcome> {
 }
 
 /** Serves a click on Compact in the editor, once the client is between turns. */
-export async function serveRequest(host: Host, sessionId: string): Promise<void> {
+export async function serveRequest(host: Host, session: Session): Promise<void> {
+  const { id: sessionId } = session;
   const name = conversationFile(sessionId, 'request');
   if (!(await host.exists(pathOf(host, name)))) return;
   const request = validated(requestSchema, await readJson(host, name));
@@ -32,7 +40,7 @@ export async function serveRequest(host: Host, sessionId: string): Promise<void>
   if (!expired && (await host.info()).state?.status !== 'idle') return;
   // This fails when the editor or another process took the request first.
   await host.remove(pathOf(host, name));
-  const outcome = expired ? { kind: 'expired' } : await compact(host);
+  const outcome = expired ? { kind: 'expired' } : await compact(host, session, request.agreedUsd ?? null);
   await writeFile(
     host,
     conversationFile(sessionId, 'result'),

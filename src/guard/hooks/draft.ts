@@ -1,21 +1,32 @@
 import type { PastedImage, Situation } from '../../core/advice/advice';
+import { DEFAULT_CLIENT_LIMITS } from '../../core/estimate/files/client-limits';
 import { imageSizeOf } from '../../core/estimate/images';
 import { estimateText } from '../../core/estimate/measure';
 import { pdfPageCount, pdfTokens } from '../../core/estimate/pdf';
 import { GUARD_FILES } from '../../core/guard/files';
-import type { Prompt } from './client';
+import type { Mention, Prompt } from './client';
 import { bytesOf, type Host } from './host';
 import { pathOf, writeFile } from './store';
 
 interface Attachment {
   mediaType: string;
   base64: string;
+  mention?: Mention;
 }
+
+/** The client's limit on one read. */
+const MAX_READ_BYTES = 4 * 2 ** 20;
+/** Of a named file that is over Read's cap, the client takes this many lines. */
+const FIRST_LINES = 2000;
 
 /** A prompt that has not been sent, with the bytes of what is attached to it. */
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  /** What the client adds for the files named with `@`. They are on disk, so they are not saved. */
+  files: Attachment[];
+  /** It was typed while a turn ran, which has paid for any rewrite already. */
+  duringTurn?: boolean;
 }
 
 async function readAttachment(host: Host, id: string): Promise<Attachment[]> {
@@ -29,30 +40,45 @@ async function readAttachment(host: Host, id: string): Promise<Attachment[]> {
   return attachment.base64 ? [attachment] : [];
 }
 
-export async function readDraft(host: Host, { text, attachments = [] }: Prompt): Promise<Draft> {
+async function readMention(host: Host, mention: Mention): Promise<Attachment> {
+  const [, image, pdf] = /\.(?:(png|jpe?g|gif|webp)|(pdf))$/i.exec(mention.path) ?? [];
+  const mediaType = image ? `image/${image}` : pdf ? 'application/pdf' : 'text/plain';
+  return { mediaType, base64: await host.readBase64(mention.path, MAX_READ_BYTES), mention };
+}
+
+export async function readDraft(host: Host, prompt: Prompt, mentions: Mention[]): Promise<Draft> {
+  const { text, attachments = [], turnId } = prompt;
   const read = await Promise.all(attachments.map(({ id }) => (id ? readAttachment(host, id) : [])));
-  return { text, attachments: read.flat() };
+  const files = await Promise.all(mentions.map((mention) => readMention(host, mention).catch(() => [])));
+  return { text, attachments: read.flat(), files: files.flat(), duringTurn: turnId !== undefined };
 }
 
 const isImage = ({ mediaType }: Attachment): boolean => mediaType.startsWith('image/');
 
-export const imagesIn = ({ attachments }: Draft): PastedImage[] =>
-  attachments.filter(isImage).map(({ base64 }) => {
+export const imagesIn = ({ attachments, files }: Draft): PastedImage[] =>
+  [...attachments, ...files].filter(isImage).map(({ base64 }) => {
     const bytes = bytesOf(base64);
     return { size: imageSizeOf(bytes), bytes: bytes.length, at: Number.POSITIVE_INFINITY };
   });
 
-/** The upper bound of the text and the documents. */
-export function textTokensOf({ text, attachments }: Draft, { snapshot, pricing }: Situation): number {
+/** The upper bound of the text, the documents and the named files. */
+export function textTokensOf({ text, attachments, files }: Draft, { snapshot, pricing }: Situation): number {
   const { tokenizer } = pricing.models.get(snapshot.main.setup?.model ?? '');
-  const ofText = (value: string) => estimateText(value, tokenizer, undefined, snapshot.main.learnt).upper;
-  const ofDocument = ({ mediaType, base64 }: Attachment) =>
-    mediaType === 'application/pdf'
-      ? pdfTokens(pdfPageCount(bytesOf(base64)) ?? 1, tokenizer).upper
-      : ofText(new TextDecoder().decode(bytesOf(base64)));
-  return attachments.reduce(
+  const estimate = (value: string, path?: string) => estimateText(value, tokenizer, path, snapshot.main.learnt);
+  const ofNamed = (value: string, { path, offset = 1, limit = Number.POSITIVE_INFINITY }: Mention) => {
+    const lines = value.split(/\r?\n/).slice(offset - 1, offset - 1 + limit);
+    const isCut = estimate(lines.join('\n'), path).tokens > DEFAULT_CLIENT_LIMITS.readTokens;
+    const numbered = (isCut ? lines.slice(0, FIRST_LINES) : lines).map((line, index) => `${offset + index}\t${line}`);
+    return estimate(numbered.join('\n'), path).upper;
+  };
+  const ofDocument = ({ mediaType, base64, mention }: Attachment) => {
+    if (mediaType === 'application/pdf') return pdfTokens(pdfPageCount(bytesOf(base64)) ?? 1, tokenizer).upper;
+    const value = new TextDecoder().decode(bytesOf(base64));
+    return mention ? ofNamed(value, mention) : estimate(value).upper;
+  };
+  return [...attachments, ...files].reduce(
     (sum, attachment) => sum + (isImage(attachment) ? 0 : ofDocument(attachment)),
-    ofText(text),
+    estimate(text).upper,
   );
 }
 

@@ -3,7 +3,7 @@ import { translator } from '../../core/text';
 import { isOlder } from '../../core/version';
 import type { Events } from './client';
 import { serveRequest } from './compaction';
-import { type Host, within } from './host';
+import { DEADLINE_MS, type Host, within } from './host';
 import { recordPlan } from './plan';
 import { Reporter } from './reporter';
 import { Session } from './session';
@@ -11,8 +11,6 @@ import { readPreferences, removeOldFiles } from './store';
 import type { Watch } from './weigh';
 
 const TICK_MS = 1000;
-/** Well within the ten seconds that the client gives a hook. */
-const DEADLINE_MS = 4000;
 /** A conversation that is still here this long after it ended has been resumed. */
 const ENDING_MS = 3000;
 
@@ -49,7 +47,7 @@ export class Guard {
     const chores = [
       () => guard.refresh(host),
       async () => guard.session?.transcript?.readAll(host),
-      async () => surface !== 'headless' && serveRequest(host, await host.sessionId()),
+      async () => surface !== 'headless' && serveRequest(host, (await guard.current(host)).session),
     ].map((chore) => oneAtATime(host, chore));
     const tick = () => {
       for (const chore of chores) chore();

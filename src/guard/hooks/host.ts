@@ -15,13 +15,14 @@ export function hostOf($: Client) {
     every: (milliseconds: number, run: () => void) => $.clock.every(milliseconds, run),
     entrypoint: () => $.env.get('CLAUDE_CODE_ENTRYPOINT'),
     panelSettings: () => $.settings.read({ source: 'flag' }),
-    // `$.session.compact` is refused in the panel. The command works in both places.
-    compact: () => $.command.run({ command: 'compact' }),
+    run: (command: string, args?: string) => $.command.run({ command, args }),
+    idleLimit: () => $.env.get('CLAUDE_AFK_TIMEOUT_MS'),
+    setIdleLimit: (milliseconds: string | undefined) => $.env.set('CLAUDE_AFK_TIMEOUT_MS', milliseconds),
     ask: (question: string, options: string[], header: string) => $.ui.ask(question, { options, header }),
     notice: (text: string) => $.ui.log(text),
     debug: (error: unknown) => $.ui.log(String(error), { to: 'debug' }),
     promptBox: () => $.prompt.read(),
-    fillPromptBox: (text: string) => $.prompt.fill({ text }),
+    addToPromptBox: (text: string) => $.prompt.fill({ text, mode: 'append' }),
     media: (id: string, offset: number) => $.prompt.media({ id, offset }),
     sessionId: () => $.session.id(),
     model: () => $.session.model(),
@@ -33,6 +34,8 @@ export function hostOf($: Client) {
     read: (path: string) => $.fs.read(path),
     readBytes: async (path: string, offset: number, length: number) =>
       bytesOf((await $.fs.read(path, { as: 'bytes', offset, length })).base64),
+    readBase64: async (path: string, length: number) =>
+      (await $.fs.read(path, { as: 'bytes', offset: 0, length })).base64,
     write: (path: string, data: string | { base64: string }) => $.fs.write(path, data),
     rename: (from: string, to: string) => $.fs.rename(from, to),
     remove: (path: string) => $.fs.remove(path),
@@ -43,6 +46,12 @@ export function hostOf($: Client) {
 }
 
 export type Host = ReturnType<typeof hostOf>;
+
+/** For anything that a hook waits for, other than the user. Well within the ten seconds that the client gives a hook. */
+export const DEADLINE_MS = 4000;
+
+export const sleep = (host: Host, milliseconds: number): Promise<void> =>
+  new Promise((resolve) => void host.after(milliseconds, resolve));
 
 /** Gives nothing for work that fails or takes longer than `milliseconds`. That is how the guard fails open. */
 export function within<T>(host: Host, milliseconds: number, work: () => Promise<T>): Promise<T | undefined> {

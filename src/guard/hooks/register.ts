@@ -1,41 +1,57 @@
-import type { On } from './client';
+import type { Mention, On } from './client';
 import { Guard } from './guard';
 import { askAboutEffort, askAboutModel, askAboutPrompt } from './holds';
-import { hostOf, within } from './host';
+import { DEADLINE_MS, hostOf, within } from './host';
 import { noteClientStatus, withdrawal } from './question';
 import { isPlainlyCheap, noteWake, weighEffort, weighModel, weighPrompt } from './weigh';
 
-/** Hooks wait for the start, and the client gives each of them ten seconds. */
-const START_MS = 5000;
+/** For work that no decision depends on, and that goes on after its hook. */
+const BRIEF_MS = 1000;
 
 /**
  * The plugin's entry. Every hook passes its event on as it came, so nothing is added to what the model sees. None has
- * a `.catch`, so the client skips one that throws and goes on.
+ * a `.catch`, so the client skips one that throws and goes on. Its own limit stands still during a call to it, so each
+ * wait has a deadline here.
  */
 export function register(on: On): void {
   let started: Promise<Guard | undefined> | undefined;
+  /** The client reads a prompt's named files just before it submits the prompt. */
+  const mentions = new Map<string, Mention>();
+  let isInModelCommand = false;
 
   on('session.start', async ($, event, next) => {
     const host = hostOf($);
-    started = within(host, START_MS, () => Guard.start(host, event.isInteractive));
+    started = within(host, DEADLINE_MS, () => Guard.start(host, event.isInteractive));
     return next(event);
   });
 
   on('session.measure', async ($, event, next) => {
-    await (await started)?.measured(hostOf($), event).catch(hostOf($).debug);
+    const host = hostOf($);
+    await within(host, BRIEF_MS, async () => (await started)?.measured(host, event));
     return next(event);
   });
 
   on('session.end', async ($, event, next) => {
-    await (await started)?.end(hostOf($), event.sessionId);
+    const host = hostOf($);
+    await within(host, BRIEF_MS, async () => (await started)?.end(host, event.sessionId));
     return next(event);
+  });
+
+  on('prompt.mention', async (_, event, next) => {
+    const result = await next(event);
+    if (result.type === 'file' && !event.agentId) mentions.set(event.mention, event);
+    else mentions.delete(event.mention);
+    return result;
   });
 
   on('prompt.submit', async ($, event, next) => {
     const [guard, host] = [await started, hostOf($)];
-    const isCheap = guard?.session && (await isPlainlyCheap(host, guard.session, event).catch(() => false));
-    const costly = !isCheap && (await guard?.weigh(host, next.signal, (watch) => weighPrompt(watch, event)));
-    const dropped = costly && (await askAboutPrompt(costly.watch, costly.found));
+    const named = [...mentions.values()].filter(({ mention }) => event.text.includes(mention));
+    mentions.clear();
+    const session = named.length ? undefined : guard?.session;
+    const isCheap = session && (await within(host, BRIEF_MS, () => isPlainlyCheap(host, session, event)));
+    const costly = !isCheap && (await guard?.weigh(host, next.signal, (watch) => weighPrompt(watch, event, named)));
+    const dropped = costly && (await askAboutPrompt(costly.watch, costly.found.hold, costly.found.draft));
     if (dropped) return dropped;
     guard?.session?.noteSent();
     return next(event);
@@ -46,7 +62,8 @@ export function register(on: On): void {
     guard?.unsettle();
     const others = await next(event);
     if (others?.permissionDecision === 'deny') return others;
-    const costly = await guard?.weigh(hostOf($), next.signal, (watch) => weighModel(watch, event));
+    const byCommand = isInModelCommand && event.source !== 'sdk';
+    const costly = await guard?.weigh(hostOf($), next.signal, (watch) => weighModel(watch, event, byCommand));
     const decision = costly && (await askAboutModel(costly.watch, costly.found));
     return decision ? { ...others, ...decision } : others;
   });
@@ -56,7 +73,11 @@ export function register(on: On): void {
     guard?.unsettle();
     const costly =
       event.command === 'effort' && (await guard?.weigh(hostOf($), next.signal, (watch) => weighEffort(watch, event)));
-    return costly ? askAboutEffort(costly.watch, costly.found, () => next(event)) : next(event);
+    if (costly) return askAboutEffort(costly.watch, costly.found, () => next(event));
+    isInModelCommand = event.command === 'model';
+    return next(event).finally(() => {
+      isInModelCommand = false;
+    });
   });
 
   on('agent.spawn', async ($, event, next) => {

@@ -33,7 +33,9 @@ export class Reporter {
     }
     const { breakdown } = this;
     const facts = {
-      asks: read !== undefined,
+      asks: read !== undefined && !this.session.client.wasRefused,
+      thresholdUsd: read?.preferences.thresholdUsd,
+      askedAt: this.session.askedAt,
       window: usage.context.window,
       compactWindow: breakdown?.maxTokens,
       compactAt: breakdown?.isAutoCompactEnabled === false ? null : breakdown?.autoCompactThreshold,

@@ -44,15 +44,18 @@ export class Session {
   agreed: Hold | undefined;
   /** A prompt that was priced and put off for a compaction, and is not asked about again. */
   putOff: string | undefined;
+  askedAt: number | undefined;
   transcript: Transcript | undefined;
   latest: Look | undefined;
   /** A command or a switch has come since the last prompt, and `latest` may be from before it. */
   isUnsettled = false;
   private sentWith: Chosen | undefined;
+  private chosenAt: number | undefined;
 
   constructor(
     readonly id: string,
-    readonly client: { surface: Surface; version: string },
+    /** `wasRefused` says that the client did not show the last question. */
+    readonly client: { surface: Surface; version: string; wasRefused?: boolean },
   ) {}
 
   noteSent(): void {
@@ -66,19 +69,28 @@ export class Session {
     return {
       model: model === sentWith?.model ? undefined : model,
       effort: effort === sentWith?.effort ? undefined : effort,
+      at: this.chosenAt,
     };
+  }
+
+  async chosen(host: Host): Promise<Chosen> {
+    const [model, panel] = await Promise.all([
+      host.model(),
+      this.client.surface === 'panel' ? host.panelSettings() : undefined,
+    ]);
+    return { model, effort: panel?.effortLevel };
   }
 
   async look(host: Host, preferences: Preferences | undefined): Promise<Look> {
     const { surface } = this.client;
     const at = Date.now();
-    const [usage, model, panel, { state, transcriptPath }] = await Promise.all([
+    const [usage, chosen, { state, transcriptPath }] = await Promise.all([
       host.usage(),
-      host.model(),
-      surface === 'panel' ? host.panelSettings() : undefined,
+      this.chosen(host),
       host.info(),
     ]);
-    const look: Look = { at, usage, chosen: { model, effort: panel?.effortLevel }, isBusy: state?.status === 'busy' };
+    const look: Look = { at, usage, chosen, isBusy: state?.status === 'busy' };
+    if (JSON.stringify(chosen) !== JSON.stringify(this.latest?.chosen)) this.chosenAt = at;
     if (preferences && surface !== 'headless') {
       if (this.transcript?.path !== transcriptPath || this.transcript.models !== preferences.models) {
         this.transcript = new Transcript(transcriptPath, preferences.models);

@@ -2,7 +2,7 @@ import type { Situation } from '../../core/advice/advice';
 import { commandFor } from '../../core/advice/commands';
 import { describeWake } from '../../core/guard/describe';
 import { costlyWake, coversRewrite, type Hold, holdPrompt, holdSwitch } from '../../core/guard/hold';
-import type { Command, ModelSwitch, Prompt } from './client';
+import type { Command, Mention, ModelSwitch, Prompt } from './client';
 import { type Draft, imagesIn, readDraft, textTokensOf } from './draft';
 import { type Host, within } from './host';
 import { type Session, situationOf } from './session';
@@ -22,9 +22,9 @@ export interface Watch {
   signal: AbortSignal;
 }
 
-/** Scheduled prompts, notifications, other sessions and plugins have other origins. */
+/** An old panel does not stamp what was typed. Scheduled prompts, notifications, sessions and plugins have other origins. */
 const isTyped = ({ client }: Session, { kind }: Prompt['origin']): boolean =>
-  kind === (client.surface === 'terminal' ? 'composer' : 'sdk');
+  kind === 'composer' || (kind === 'sdk' && client.surface === 'panel');
 
 async function decide(watch: Watch, judge: (situation: Situation) => Hold | undefined): Promise<Hold | undefined> {
   const { host, session, preferences } = watch;
@@ -37,12 +37,11 @@ async function decide(watch: Watch, judge: (situation: Situation) => Hold | unde
   if (!early.hold || early.complete) return early.hold;
   await within(host, BACKLOG_WAIT_MS, async () => session.transcript?.readAll(host));
   const late = await judgeNow();
-  return late.complete ? late.hold : { ...early.hold, compact: { usd: null, perRequestUsd: null } };
+  return late.complete ? late.hold : { ...early.hold, alternative: undefined };
 }
 
-function judgePrompt({ agreed }: Session, { turnId }: Prompt, draft: Draft, situation: Situation): Hold | undefined {
-  // A turn that is running has paid for any rewrite already.
-  const rewriteAgreed = turnId !== undefined || coversRewrite(agreed, situation);
+function judgePrompt({ agreed }: Session, draft: Draft, situation: Situation): Hold | undefined {
+  const rewriteAgreed = draft.duringTurn || coversRewrite(agreed, situation);
   return holdPrompt({ ...situation, pasted: imagesIn(draft) }, textTokensOf(draft, situation), rewriteAgreed);
 }
 
@@ -51,34 +50,43 @@ function judgePrompt({ agreed }: Session, { turnId }: Prompt, draft: Draft, situ
  * It never holds one: `weighPrompt` does, on fresh figures.
  */
 export async function isPlainlyCheap(host: Host, session: Session, prompt: Prompt): Promise<boolean> {
-  const { latest, isUnsettled, putOff, client } = session;
+  const { latest, isUnsettled, putOff } = session;
   if (!latest || isUnsettled || putOff !== undefined || prompt.attachments?.length) return false;
   const situation = Math.abs(Date.now() - latest.at) < LOOK_LASTS_MS && session.situation(latest);
-  if (!situation || judgePrompt(session, prompt, { text: prompt.text, attachments: [] }, situation)) return false;
-  const effortMatters =
-    client.surface === 'panel' && holdSwitch(situation, { kind: 'changeEffort', effort: 'another' });
-  return !effortMatters || (await host.panelSettings()).effortLevel === latest.chosen.effort;
+  if (!situation || judgePrompt(session, await readDraft(host, prompt, []), situation)) return false;
+  // The panel's effort control raises no event, and under managed settings no switch does.
+  const { model, effort } = await session.chosen(host);
+  return model === latest.chosen.model && effort === latest.chosen.effort;
 }
 
-export async function weighPrompt(watch: Watch, prompt: Prompt): Promise<{ hold: Hold; draft: Draft } | undefined> {
+export const weighDraft = (watch: Watch, draft: Draft): Promise<Hold | undefined> =>
+  decide(watch, (situation) => judgePrompt(watch.session, draft, situation));
+
+export async function weighPrompt(watch: Watch, prompt: Prompt, mentions: Mention[]) {
   const { host, session } = watch;
   if (prompt.isMeta || !isTyped(session, prompt.origin)) return undefined;
   const { putOff } = session;
   session.putOff = undefined;
   if (putOff === prompt.text) return undefined;
-  const draft = await readDraft(host, prompt);
-  const hold = await decide(watch, (situation) => judgePrompt(session, prompt, draft, situation));
+  const draft = await readDraft(host, prompt, mentions);
+  const hold = await weighDraft(watch, draft);
   return hold && { hold, draft };
 }
 
-/** In a terminal, a switch from a remote device cannot be asked about: the client would count that as a refusal. */
-export async function weighModel(watch: Watch, { to_model: model, source }: ModelSwitch): Promise<Hold | undefined> {
-  if (watch.session.client.surface === 'terminal' && source === 'sdk') return undefined;
+/**
+ * In a terminal only `/model` can show a confirmation. Alt+P and a remote device would count one as a refusal, so their
+ * switch goes through, and its rewrite is held at the next send.
+ */
+export async function weighModel(watch: Watch, { to_model: model }: ModelSwitch, byCommand: boolean) {
+  // A switch that was undone and is made again is a new one.
+  watch.session.agreed = undefined;
+  if (watch.session.client.surface === 'terminal' && !byCommand) return undefined;
   return decide(watch, (situation) => holdSwitch(situation, { kind: 'switchModel', model }));
 }
 
 /** A level chosen in the picker is not known yet. Its rewrite is held at the next send. */
 export async function weighEffort(watch: Watch, { args, origin }: Command): Promise<Hold | undefined> {
+  if (watch.session.agreed?.action.kind === 'changeEffort') watch.session.agreed = undefined;
   const effort = args.trim().toLowerCase();
   if (!isTyped(watch.session, origin) || !commandFor('effort', effort)) return undefined;
   return decide(watch, (situation) => holdSwitch(situation, { kind: 'changeEffort', effort }));

@@ -22,6 +22,7 @@ export async function requestCompaction(
   configFolder: string,
   sessionId: string,
   signal?: AbortSignal,
+  agreedUsd?: number | null,
 ): Promise<CompactionOutcome> {
   const folder = guardFolder(configFolder);
   const name = conversationFile(sessionId, 'request');
@@ -31,7 +32,9 @@ export async function requestCompaction(
   // A click in a second window joins the request that is waiting.
   const waiting = readGuardFile(configFolder, name, requestSchema);
   const request: CompactionRequest =
-    waiting && !hasExpired(waiting, Date.now()) ? waiting : { format: FORMAT, id: randomUUID(), at: Date.now() };
+    waiting && !hasExpired(waiting, Date.now())
+      ? waiting
+      : { format: FORMAT, id: randomUUID(), at: Date.now(), agreedUsd };
   if (request !== waiting) writeGuardFile(folder, name, request);
 
   /** False when the guard has taken it, and then its result is on the way. */

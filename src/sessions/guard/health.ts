@@ -63,11 +63,10 @@ export function isDamaged(source: string, installation: Installation): boolean {
 }
 
 /** A client loads plugins as it starts, so one that is older than the guard's code has not loaded it. */
-export function startedBeforeGuard(configFolder: string, { pid }: RunningClient): boolean {
+export function startedBeforeGuard(configFolder: string, { startedAt }: RunningClient): boolean {
   const folder = guardFolder(configFolder);
-  const { startedAt } = readJsonFile(join(configFolder, 'sessions', `${pid}.json`));
   const changedAt = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   // The first is the folder itself, or the link that stands for it.
   const names = ['.', MANIFEST, HOOK_LIST, ...modulesIn(folder)];
-  return typeof startedAt === 'number' && names.some((name) => changedAt(name) > startedAt);
+  return startedAt > 0 && names.some((name) => changedAt(name) > startedAt);
 }

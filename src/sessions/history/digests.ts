@@ -1,7 +1,8 @@
 import type { Digest } from '../../core/history/digest';
+import { cacheFolder } from '../cache-folder';
 import { bytesOf, runJobs } from './pool';
 import { type Project, Refresh } from './refresh';
-import { defaultIndexFolder, IndexStore } from './store';
+import { IndexStore } from './store';
 
 export interface ScanOptions {
   /** Where the index is kept, or `false` for none. By default, in the user's cache folder. */
@@ -11,7 +12,7 @@ export interface ScanOptions {
   signal?: AbortSignal;
 }
 
-export const storeFor = ({ indexFolder = defaultIndexFolder() }: ScanOptions): IndexStore | undefined =>
+export const storeFor = ({ indexFolder = cacheFolder() }: ScanOptions): IndexStore | undefined =>
   indexFolder ? new IndexStore(indexFolder) : undefined;
 
 /** For each project, by path, each file's digest or the reason that it has none. */

@@ -1,17 +1,11 @@
 import { mkdirSync, readSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import envPaths from 'env-paths';
 import { namesIn } from '../files';
 import { withFile } from '../tail';
 import { decode, encode, type Shard } from './shard';
 
 const ABANDONED_AFTER = 600_000;
-
-export function defaultIndexFolder(): string {
-  const { XDG_CACHE_HOME } = process.env;
-  return XDG_CACHE_HOME ? join(XDG_CACHE_HOME, 'context-gauge') : envPaths('context-gauge', { suffix: '' }).cache;
-}
 
 const hex = (text: string): string => crc32(text).toString(16);
 const nameOf = (project: string): string => `${hex(dirname(project))}-${hex(basename(project))}.index`;

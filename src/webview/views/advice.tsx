@@ -6,7 +6,7 @@ export function StandingAdvice({ now: { advice, path } }: { now: Now }) {
     <div key={kind} class={warning ? 'notice advice warning' : 'notice advice'}>
       <p>{text}</p>
       <div class="row">
-        {offers.map(({ id, label }) => (
+        {offers.map(({ id, label, usd }) => (
           <button
             key={id}
             type="button"
@@ -14,7 +14,7 @@ export function StandingAdvice({ now: { advice, path } }: { now: Now }) {
             onClick={() =>
               id === 'details'
                 ? receive({ type: 'navigate', view: kind === 'miss' ? 'misses' : 'subagents' })
-                : send({ type: 'takeOffer', path, kind, id })
+                : send({ type: 'takeOffer', path, kind, id, usd })
             }
           >
             {label}

@@ -1,10 +1,13 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect } from 'vitest';
+import { focusMark } from '../../../src/core/guard/focus';
 import { runClient } from '../../support/client';
 import { terminalTest, test } from '../../support/client-fixtures';
+import { writeWithFolders } from '../../support/scratch';
 import { toolUse } from '../../support/stand-in';
-import { grow, install, LONG_TEXT, OPUS, question, questionsAsked, scriptLarge } from './support';
+import { PATIENCE_MS, until } from '../../support/wait';
+import { factsOf, grow, install, LONG_TEXT, OPUS, question, questionsAsked, scriptLarge } from './support';
 
 beforeEach(({ api }) => scriptLarge(api));
 
@@ -24,7 +27,6 @@ const DAMAGE = {
     appendFileSync(join(folder, 'hooks/register.js'), 'throw new Error("broken");'),
   'every hook throws': throwInHooks,
   'pricing throws': (folder) => edit(folder, /(function quote\(.*\{)/, '$1 throw new Error("broken");'),
-  'reading never ends': (folder) => edit(folder, /(async look\(.*\{)/, '$1 await new Promise(() => {});'),
   'the manifest is damaged': (folder) => writeFileSync(join(folder, '.claude-plugin/plugin.json'), '{"na'),
   'the list of hooks is damaged': (folder) => writeFileSync(join(folder, 'hooks/hooks.json'), '\0\0'),
   'the settings are half written': (folder) => writeFileSync(join(folder, 'data/settings.json'), '{"format":1,"thr'),
@@ -58,6 +60,25 @@ test.for(Object.keys(DAMAGE))('prompts and switches go through when %s', async (
   await expectAllThrough(claude.panel(OPUS), api);
 });
 
+// The client's log tells whether it had to give up on a hook, which takes it ten seconds each time.
+test.for(['usage', 'model', 'stat', 'write'])(
+  'prompts and switches go through when %s hangs',
+  async (call, { api, claude, scratch }) => {
+    const folder = install(scratch);
+    const hang = 'await new Promise(() => {});';
+    edit(folder, new RegExp(`\\n    ${call}: .*,`), `\n    ${call}: async () => { ${hang} },`);
+    const log = join(scratch.root, 'debug.log');
+    const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, '--debug-file', log] }));
+
+    await panel.prompt('Go on');
+    await panel.close();
+
+    expect(api.requests().length).toBe(3);
+    expect(readFileSync(log, 'utf8')).toMatch(/context-gauge@skills-dir session\.measure settled/);
+    expect(readFileSync(log, 'utf8')).not.toMatch(/context-gauge.*(budget|timed out|timeout)/i);
+  },
+);
+
 terminalTest(
   'in a terminal, prompts and switches go through when every hook throws',
   async ({ api, claude, scratch }) => {
@@ -81,6 +102,46 @@ test.for([
   install(scratch);
 
   await expectAllThrough(claude.panel({ env: { ...OPUS.env, ...env }, args: [...OPUS.args, ...args] }), api);
+});
+
+test("a rule against Claude's own questions does not stop the guard's", async ({ claude, scratch }) => {
+  install(scratch);
+  const panel = claude.panel({ ...OPUS, args: [...OPUS.args, '--disallowedTools', 'AskUserQuestion'] });
+
+  panel.send(LONG_TEXT);
+
+  expect((await question(panel)).labels).toContain('Send');
+});
+
+test('where the mode refuses a question, the guard says so', async ({ claude, scratch }) => {
+  install(scratch);
+  const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, '--permission-mode', 'dontAsk'] }));
+
+  await panel.prompt(LONG_TEXT);
+
+  const notice = await panel.next('the notice', (message) => message.subtype === 'ui_log');
+  expect(notice.text).toMatch(/could not ask, so it went ahead\. This prompt adds .* \$[12]\.\d\d/);
+  await expect.poll(() => factsOf(scratch, panel.sessionId).asks, { timeout: PATIENCE_MS }).toBe(false);
+});
+
+test("the panel's question does not time out while an editor window has the focus", async ({
+  api,
+  claude,
+  scratch,
+}) => {
+  const mark = writeWithFolders(join(install(scratch, { waitSeconds: 1 }), focusMark(1)), '');
+  const log = join(scratch.root, 'debug.log');
+  const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, '--debug-file', log] }));
+  panel.send(LONG_TEXT);
+  await question(panel);
+  await until('the wait to run out twice', () => readFileSync(log, 'utf8').split('has the focus').length > 2);
+  expect(api.requests().length).toBe(2);
+
+  rmSync(mark);
+
+  const notice = await panel.next('the notice', (message) => message.subtype === 'ui_log');
+  expect(notice.text).toMatch(/No answer in 1s, so it went ahead/);
+  await api.waitForRequest(3);
 });
 
 test('a headless run is never held', async ({ api, claude, scratch }) => {

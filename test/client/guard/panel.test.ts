@@ -1,16 +1,20 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'node:path';
 import { beforeEach, expect } from 'vitest';
 import { test } from '../../support/client-fixtures';
 import { plainPdf } from '../../support/pdf';
 import { gate } from '../../support/stand-in';
+import { until } from '../../support/wait';
 import {
   age,
   blackPng,
   draftsOf,
+  factsOf,
   grow,
   install,
   LONG_TEXT,
+  MANAGED,
+  namedLogs,
   OPUS,
   question,
   questionsAsked,
@@ -44,10 +48,8 @@ test('a large paste is held with its price, and backing out keeps it', async ({ 
 
   const { text, labels } = await holdTwice(panel, api, LONG_TEXT);
 
-  expect(text).toMatch(
-    /^Sending this costs about \$[12]\.\d\d\. The prompt adds up to 1\d\dk tokens.*save a long text as a file/,
-  );
-  expect(labels).toEqual(['Send', 'Compact first', 'Keep editing']);
+  expect(text).toMatch(/^This prompt adds up to 1\d\dk tokens, so it costs \$[12]\.\d\d\. Send it\?$/);
+  expect(labels).toEqual(['Send', expect.stringMatching(/^Compact first \(\$\d\.\d\d in all\)$/), 'Keep editing']);
   expect(draftsOf(scratch).map(String)).toEqual([LONG_TEXT]);
   expect(panel.messages.find((message) => message.prompt_submit_outcome).content).toMatch(
     /Not sent\. It is saved in .*\.txt/,
@@ -60,9 +62,72 @@ test('a large paste is held as the first prompt too, with nothing to compact', a
 
   const { text, labels } = await question(panel);
 
-  expect(text).toMatch(/costs about \$[01]\.\d\d/);
+  expect(text).toMatch(/costs \$[01]\.\d\d/);
   expect(labels).toEqual(['Send', 'Keep editing']);
   expect(api.received).toEqual([]);
+});
+
+test('a panel that does not stamp what was typed is held too', async ({ claude }) => {
+  const panel = claude.panel(OPUS);
+  panel.origin = undefined;
+  panel.send(LONG_TEXT);
+
+  expect((await question(panel)).text).toMatch(/^This prompt adds/);
+});
+
+test('files named with @ are priced as the client adds them, and still go after a hold', async ({
+  api,
+  claude,
+  scratch,
+}) => {
+  const panel = await grow(claude.panel(OPUS));
+  const logs = namedLogs(scratch);
+  scratch.write('refused.log', LONG_TEXT);
+  await panel.prompt(`See @refused.log @missing.log ${logs.replaceAll('.log', '.log#L2-3')}`);
+  expect(questionsAsked(panel)).toBe(0);
+
+  const { text } = await holdTwice(panel, api, `Why? ${logs}`);
+
+  const sent = JSON.stringify(api.requests().at(-1).body.messages).match(/connection reset/g).length;
+  expect(sent).toBeGreaterThan(4300);
+  expect(text).toMatch(/^This prompt adds up to 1\d\dk tokens, so it costs \$[12]\.\d\d/);
+  await panel.prompt('Nothing named here');
+  expect(questionsAsked(panel)).toBe(2);
+});
+
+test('under managed settings a switch is held at the very next send, and can be undone', async ({
+  api,
+  claude,
+  scratch,
+}) => {
+  const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, ...MANAGED] }));
+  await until('the facts of the last turn', () => factsOf(scratch, panel.sessionId)?.categories.length);
+  await panel.choose({ model: 'fable' });
+  const settings = readFileSync(join(scratch.config, 'settings.json'), 'utf8');
+
+  panel.send('Go on');
+  const asked = await question(panel);
+  asked.choose('Switch back to Opus 5');
+  await panel.result();
+  await panel.result();
+  await panel.prompt('Go on');
+
+  expect(asked.text).toMatch(/^Fable 5\.2 has no cache yet, so 300k tokens cost \$4\.8\d/);
+  expect(api.requests().map(({ body }) => body.model)).toEqual(Array(3).fill('claude-opus-5'));
+  expect(questionsAsked(panel)).toBe(1);
+  expect(readFileSync(join(scratch.config, 'settings.json'), 'utf8')).toBe(settings);
+});
+
+test.for(['Send', 'Compact first'])('%s is priced again when it is chosen', async (label, { api, claude, scratch }) => {
+  const panel = await grow(claude.panel(OPUS));
+  panel.send(LONG_TEXT);
+  const asked = await question(panel);
+  install(scratch, { models: { 'claude-opus-5': { input: 50, output: 250, cacheRead: 5 } } });
+  asked.choose(label);
+
+  if (label === 'Send') expect((await question(panel)).text).toMatch(/costs \$\d\d\.\d\d/);
+  else expect((await panel.next('the notice', ({ subtype }) => subtype === 'ui_log')).text).toMatch(/price has risen/);
+  expect(api.received.length).toBe(2);
 });
 
 test('a long PDF is held, and the guard still works with it in the transcript', async ({ claude }) => {
@@ -91,7 +156,7 @@ test('an image is held on its expected cost, and backing out keeps it', async ({
 
   const { text } = await holdTwice(panel, api, withImage('What is this?', png));
 
-  expect(text).toMatch(/costs about \$0\.1\d\. The pasted image adds 1\.3k tokens.* pastes lose the cache.*\$3\.0\d/);
+  expect(text).toMatch(/^About 3 in 25 images lose the cache, which costs \$3\.0\d/);
   expect(draftsOf(scratch)).toEqual(expect.arrayContaining([png, Buffer.from('What is this?')]));
 });
 
@@ -103,9 +168,7 @@ test('a send on a cold cache is held as soon as the conversation is resumed', as
 
   const { text } = await holdTwice(panel, api, 'Where were we?');
 
-  expect(text).toMatch(
-    /costs about \$3\.0\d\. The cache has expired, so 300k tokens.* Compacting first is cheaper: \$[12]\.\d\d/,
-  );
+  expect(text).toMatch(/^The cache has expired, so 300k tokens cost \$3\.0\d/);
   expect(panel.messages.find((message) => message.prompt_submit_outcome).content).toContain(
     'You wrote: Where were we?',
   );
@@ -116,15 +179,15 @@ test('a send on a cold cache is held as soon as the conversation is resumed', as
 test('a model switch is held, and its rewrite is asked about once', async ({ api, claude }) => {
   const panel = await grow(claude.panel(OPUS));
   const switchTo = async (label) => {
-    const answer = panel.control({ subtype: 'set_model', model: 'sonnet' });
+    const answer = panel.choose({ model: 'sonnet' });
     const asked = await question(panel);
     asked.choose(label);
     return { ...asked, answer: await answer };
   };
 
   const kept = await switchTo('Keep the model');
-  expect(kept.text).toMatch(/^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\. It saves .* pays back/);
-  expect(kept.labels).toEqual(['Switch', 'Compact first', 'Keep the model']);
+  expect(kept.text).toMatch(/^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\. Switch\?$/);
+  expect(kept.labels).toEqual(['Switch', expect.stringMatching(/^Compact first \(\$0\.\d\d/), 'Keep the model']);
   expect(api.received.length).toBe(2);
   await panel.prompt('Still on Opus');
   await switchTo('Switch');
@@ -165,9 +228,9 @@ test('a typed effort change is held, and its rewrite is asked about once', async
 
 test("the panel's own effort control is held at the next send", async ({ api, claude }) => {
   const panel = await grow(claude.panel(OPUS));
-  await panel.control({ subtype: 'apply_flag_settings', settings: { effortLevel: 'low' } });
+  await panel.choose({ effortLevel: 'low' });
 
-  expect((await holdTwice(panel, api, 'Go on')).text).toMatch(/\$3\.0\d\. The effort has changed/);
+  expect((await holdTwice(panel, api, 'Go on')).text).toMatch(/^The effort has changed.*\$3\.0\d/);
   await panel.prompt('And on');
   expect(questionsAsked(panel)).toBe(2);
 });
@@ -207,7 +270,7 @@ test('closing the question, typing an answer or stopping backs out', async ({ ap
   }
 
   expect(api.received.length).toBe(2);
-  await expect.poll(() => draftsOf(scratch).length).toBe(3);
+  await expect.poll(() => draftsOf(scratch).map(String).sort()).toEqual([LONG_TEXT, LONG_TEXT, `${LONG_TEXT} hmm`]);
 });
 
 test('a cheap prompt typed during a cold turn is not held', async ({ api, claude }) => {
@@ -232,10 +295,9 @@ test("the user's threshold, prices and language reach a running client", async (
   const panel = await grow(claude.panel(OPUS));
   install(scratch, { thresholdUsd: 5 });
   await panel.prompt(LONG_TEXT);
-  const messages = { 'Sending this costs about {0}.': '보내면 약 {0}입니다.', Send: '보내기' };
-  install(scratch, { thresholdUsd: 5, models: { 'claude-opus-5': { input: 50 } }, language: 'ko', messages });
-  // The guard looks at its settings every second.
-  await sleep(2500);
+  const messages = { 'This prompt adds up to {0} tokens, so it costs {1}.': '보내면 약 {1}입니다.', Send: '보내기' };
+  install(scratch, { thresholdUsd: 6, models: { 'claude-opus-5': { input: 50 } }, language: 'ko', messages });
+  await until('the new settings', () => factsOf(scratch, panel.sessionId)?.thresholdUsd === 6);
 
   panel.send(LONG_TEXT);
   const { text, labels } = await question(panel);
@@ -261,5 +323,5 @@ test('a warm conversation that an older client began is held', async ({ claude }
 
   panel.send('Go on');
 
-  expect((await question(panel)).text).toMatch(/\$3\.0\d\. The cache no longer matches/);
+  expect((await question(panel)).text).toMatch(/^The cache no longer matches.*\$3\.0\d/);
 });

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { basename, join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 import { factsSchema } from '../../../src/core/guard/facts';
 import { conversationFile } from '../../../src/core/guard/files';
@@ -17,6 +16,15 @@ export const PACKAGED = join(ROOT, 'dist', 'guard');
 /** A model whose cache an effort change breaks. Its 300k tokens cost $0.15 to read and $3.00 to write. */
 export const OPUS = { args: ['--model', 'claude-opus-5'], env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '1000000' } };
 export const LONG_TEXT = 'ERROR 2027-01-04 worker[17] retry failed: connection reset by peer\n'.repeat(4000);
+
+export const MANAGED = ['--managed-settings', '{"permissions":{"deny":["WebFetch"]}}'];
+
+/** Ten logs of 30 kB, and the words that name them. */
+export const namedLogs = (scratch: Scratch) =>
+  Array.from(
+    { length: 10 },
+    (_, index) => `@${basename(scratch.write(`${index}.log`, LONG_TEXT.slice(0, 29_400)))}`,
+  ).join(' ');
 
 export const install = ({ config }: Scratch, settings: Partial<GuardSettings> = {}) =>
   installGuard(config, PACKAGED, { ...DEFAULT_SETTINGS, ...settings }).folder;
@@ -41,6 +49,14 @@ export async function grow(panel: PanelClient) {
   return panel;
 }
 
+export async function growInTerminal(terminal) {
+  await terminal.submit('Hello');
+  await terminal.waitFor('OK.');
+  await terminal.submit('Read the whole project');
+  await terminal.waitFor(/Grown\.[\s\S]*done/);
+  return terminal;
+}
+
 /** Moves a transcript two hours into the past, so that its cache has expired. */
 export function age(path: string) {
   const earlier = (time: string) => new Date(Date.parse(time) - 7_200_000).toISOString();
@@ -50,7 +66,10 @@ export function age(path: string) {
 export async function question(panel: PanelClient) {
   const request = await panel.permissionRequest();
   const [{ question: text, options }] = request.input.questions;
-  return { ...request, text: text as string, labels: options.map(({ label }) => label) };
+  const labels = options.map(({ label }) => label);
+  /** By how its label starts. Anything else is typed. */
+  const choose = (start: string) => request.choose(labels.find((label) => label.startsWith(start)) ?? start);
+  return { ...request, text: text as string, labels, choose };
 }
 
 export const questionsAsked = (panel: PanelClient) =>
@@ -100,18 +119,25 @@ export function standInPlan({ config }: Scratch) {
     writeFileSync(file, JSON.stringify([limit('five_hour', fiveHour, 3), limit('seven_day', week, 80)]));
 }
 
+type Keyboard = { screen(): string | Promise<string>; press(key: string): unknown };
+
+/** Moves to an option of a dialog in a terminal. */
+export async function highlight(terminal: Keyboard, label: string) {
+  const highlighted = async () => /❯ \d\. (.*)/.exec(await terminal.screen())?.[1];
+  await until(`the option ${label}`, async () => {
+    const before = await highlighted();
+    if (!before || before.startsWith(label)) return before;
+    await terminal.press('Down');
+    await until('the next option', async () => (await highlighted()) !== before, 1000).catch(() => false);
+  });
+}
+
 /** Picks an option of a dialog in a terminal, which ignores Enter for a moment after it opens. */
-export async function pick(
-  terminal: { screen(): string | Promise<string>; press(key: string): unknown },
-  label: string,
-) {
-  const isChosen = async () => new RegExp(`❯ \\d\\. ${label}`).test(await terminal.screen());
-  const pressUntil = (key: string, chosen: boolean) =>
-    until(`${key} to act on ${label}`, async () => {
-      if ((await isChosen()) === chosen) return true;
-      await terminal.press(key);
-      await sleep(700);
-    });
-  await pressUntil('Down', true);
-  await pressUntil('Enter', false);
+export async function pick(terminal: Keyboard, label: string, key = 'Enter') {
+  await highlight(terminal, label);
+  const isClosed = async () => !new RegExp(`❯ \\d\\. ${label}`).test(await terminal.screen());
+  await until(`${key} to act on ${label}`, async () => {
+    await terminal.press(key);
+    return until('the dialog to close', isClosed, 1000).catch(() => false);
+  });
 }

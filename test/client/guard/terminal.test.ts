@@ -1,20 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, expect } from 'vitest';
 import { terminalTest as test } from '../../support/client-fixtures';
-import { age, blackPng, grow, install, LONG_TEXT, OPUS, pick, scriptLarge } from './support';
+import { toolUse } from '../../support/stand-in';
+import {
+  age,
+  blackPng,
+  draftsOf,
+  grow,
+  growInTerminal,
+  highlight,
+  install,
+  LONG_TEXT,
+  OPUS,
+  pick,
+  scriptLarge,
+} from './support';
 
 beforeEach(({ scratch, api }) => {
   install(scratch);
   scriptLarge(api);
 });
 
-async function largeTerminal(claude) {
-  const terminal = await claude.terminal(OPUS);
-  await terminal.submit('Hello');
-  await terminal.waitFor('OK.');
-  await terminal.submit('Read the whole project');
-  await terminal.waitFor(/Grown\.[\s\S]*done/);
-  return terminal;
-}
+const largeTerminal = async (claude, options) => growInTerminal(await claude.terminal({ ...OPUS, ...options }));
 
 /** Waits for a dialog, and returns the screen with wrapped lines joined. */
 const dialog = async (terminal) => (await terminal.waitFor(/❯ 1\.[\s\S]*esc to cancel/i)).replace(/[\s│]+/g, ' ');
@@ -44,7 +53,7 @@ test('a large paste is held with its price, and comes back whole', async ({ api,
 
   const { screen, sent } = await holdTwice(terminal, api);
 
-  expect(screen).toMatch(/Sending this costs about \$[12]\.\d\d\..*1\. Send 2\. Compact first 3\. Keep editing/);
+  expect(screen).toMatch(/so it costs \$[12]\.\d\d\. Send it\? ❯ 1\. Send 2\. Compact first \(.*\) 3\. Keep editing/);
   expect(sent.match(/connection reset/g).length).toBe(4000);
   expect(sent.match(/Why\?/g).length).toBe(1);
 });
@@ -58,7 +67,7 @@ test('an image is held with its price, and comes back', async ({ api, claude, sc
 
   const { screen, sent } = await holdTwice(terminal, api);
 
-  expect(screen).toMatch(/The pasted image adds 1\.3k tokens.*\$3\.0\d/);
+  expect(screen).toMatch(/images lose the cache, which costs \$3\.0\d/);
   expect(sent.match(/"type":"image"/g).length).toBe(1);
 });
 
@@ -71,7 +80,7 @@ test('a send on a cold cache is held with its price', async ({ api, claude }) =>
 
   const { screen, sent } = await holdTwice(terminal, api);
 
-  expect(screen).toMatch(/costs about \$3\.0\d\. The cache has expired/);
+  expect(screen).toMatch(/The cache has expired, so 300k tokens cost \$3\.0\d/);
   expect(sent.match(/Where were we\?/g).length).toBe(1);
 });
 
@@ -131,13 +140,97 @@ test('Escape backs out, and Compact first leaves the prompt ready to send', asyn
   expect(JSON.stringify(body.messages).match(/connection reset/g).length).toBe(4000);
 });
 
-test('a question that nobody answers is taken down, and the prompt goes on', async ({ api, claude, scratch }) => {
-  install(scratch, { waitSeconds: 2 });
-  const terminal = await largeTerminal(claude);
+async function heldPaste(claude, options) {
+  const terminal = await largeTerminal(claude, options);
   terminal.paste(LONG_TEXT);
   await terminal.waitFor('Pasted text');
   await terminal.submit('Why?');
+  return terminal;
+}
 
-  expect(await terminal.waitFor('Answered.')).not.toContain('Keep editing');
-  expect(paidFor(api).length).toBe(3);
+test('a question shows all its options in a small terminal', async ({ claude }) => {
+  const terminal = await heldPaste(claude, { size: { columns: 80, rows: 14 } });
+
+  expect(await terminal.waitFor(/esc to cancel/)).toMatch(/\n *This prompt.*Send it\? *\n[\s\S]*3\. Keep editing/);
+});
+
+test('a question that nobody answers is taken down, and the prompt goes on with a line', async ({
+  api,
+  claude,
+  scratch,
+}) => {
+  install(scratch, { waitSeconds: 2 });
+  const asks = toolUse('Bash', { command: 'echo "limit=$CLAUDE_AFK_TIMEOUT_MS."' });
+  const terminal = await heldPaste(claude, { args: [...OPUS.args, '--allowedTools', 'Bash'] });
+  api.script({ blocks: [asks], usage: { read: 300_000 } });
+
+  await terminal.waitFor('Answered.');
+  const screen = await terminal.waitFor('No answer');
+
+  expect(screen).not.toContain('Keep editing');
+  expect(screen).toMatch(/No answer in 2s, so it went ahead\. This prompt adds .* \$[12]\.\d\d/);
+  // Claude's own questions would have the limit too, were it still set.
+  expect(JSON.stringify(api.requests().at(-1).body.messages)).toContain('limit=.');
+});
+
+test('nothing is sent while an answer is typed, and the answer joins the prompt', async ({ api, claude, scratch }) => {
+  install(scratch, { waitSeconds: 4 });
+  const terminal = await heldPaste(claude);
+  await highlight(terminal, 'Type something');
+  for (const letter of 'see line nine') {
+    terminal.type(letter);
+    await sleep(500);
+  }
+  terminal.press('Enter');
+
+  await terminal.waitFor(/Not sent\.[\s\S]*❯\s\[Pasted text.*Why\? see line nine/);
+  expect(paidFor(api).length).toBe(2);
+  expect(draftsOf(scratch).map(String)).toEqual([expect.stringMatching(/reset by peer[\s\S]*Why\? see line nine$/)]);
+});
+
+test('a question that was touched and then left sends nothing', async ({ api, claude, scratch }) => {
+  install(scratch, { waitSeconds: 4 });
+  const terminal = await heldPaste(claude);
+  await terminal.waitFor('auto-continue in 2s');
+  terminal.press('Down');
+
+  await terminal.waitFor(/Not sent\.[\s\S]*❯\s\[Pasted text.*Why\?/);
+  expect(paidFor(api).length).toBe(2);
+});
+
+test("Alt+P switches, and the send is held with a way back that keeps the user's default", async ({
+  api,
+  claude,
+  scratch,
+}) => {
+  const terminal = await largeTerminal(claude, { args: ['--model', 'opus'] });
+  terminal.type('my draft');
+  await terminal.waitFor('my draft');
+  terminal.press('M-p');
+  await pick(terminal, 'Fable');
+  await terminal.waitFor('Model set to fable');
+  const settings = readFileSync(join(scratch.config, 'settings.json'), 'utf8');
+
+  terminal.press('Enter');
+  expect(await dialog(terminal)).toMatch(/Fable 5\.2 has no cache yet, so 300k tokens cost \$4\.8\d/);
+  await pick(terminal, 'Switch back to Opus 5.6');
+  await terminal.waitFor(/Choose Opus 5\.6, and press s\.[\s\S]*Select model/);
+  await pick(terminal, 'Opus', 's');
+  await terminal.waitFor(/for this session only[\s\S]*❯\smy draft/);
+  terminal.press('Enter');
+
+  expect((await api.waitForRequest(3)).body.model).toBe('claude-opus-5-6');
+  expect(readFileSync(join(scratch.config, 'settings.json'), 'utf8')).toBe(settings);
+});
+
+test('a switch that was refused is asked about when it is made another way', async ({ claude }) => {
+  const terminal = await largeTerminal(claude);
+  await terminal.submit('/model fable');
+  await pick(terminal, 'No');
+  await terminal.waitFor('Kept model');
+  terminal.press('M-p');
+  await pick(terminal, 'Fable');
+  await terminal.submit('Go on');
+
+  expect(await dialog(terminal)).toMatch(/Fable 5\.2 has no cache yet.* 1\. Send 2\. Keep editing/);
 });

@@ -1,5 +1,6 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn } from '../../../src/sessions/files';
 import { OUTPUT } from '../../support/build';
 import { type Scratch, writeWithFolders } from '../../support/scratch';
 import { type BrowserOptions, connect } from './browser';
@@ -57,13 +58,20 @@ export async function launchEditor(scratch: Scratch, options: EditorOptions = {}
     if (existsSync(logs)) cpSync(logs, folder, { recursive: true });
   }
 
+  /** The extension's log channel, of all windows. */
+  function log() {
+    const logs = join(profile.folder, 'data/logs');
+    const names = namesIn(logs, true).filter((name) => name.endsWith('Context Gauge.log'));
+    return names.map((name) => readFileSync(join(logs, name), 'utf8')).join('');
+  }
+
   async function close() {
     await disconnect();
     await untilClientsEnd(scratch);
   }
 
   try {
-    return Object.assign(await openWindow(options), { server, profile, openWindow, saveLogs, close });
+    return Object.assign(await openWindow(options), { server, profile, openWindow, saveLogs, log, close });
   } catch (error) {
     await close();
     throw error;

@@ -86,10 +86,10 @@ export class Terminal {
     await this.page.keyboard.type(text);
   }
 
-  /** Keys by their Playwright names: `Enter`, `Escape`, `ArrowDown`, `Control+C`. */
+  /** Keys by their Playwright names, such as `Enter` and `Control+C`. `Down` and `M-p` work as in tmux. */
   async press(...keys: string[]) {
     await this.focus();
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) await this.page.keyboard.press({ Down: 'ArrowDown', 'M-p': 'Alt+p' }[key] ?? key);
   }
 
   /** A bracketed paste that leaves the clipboard alone. In Claude Code, the path of a PNG attaches that image. */
@@ -100,6 +100,16 @@ export class Terminal {
       clipboardData.setData('text/plain', pasted);
       input.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
     }, text);
+  }
+
+  /** A paste as a person makes it: from the clipboard, with the platform's keys. */
+  pasteClipboard() {
+    return this.press(process.platform === 'darwin' ? 'Meta+V' : 'Control+Shift+V');
+  }
+
+  /** The text in Claude Code's prompt box. */
+  async prompt() {
+    return /─\n❯(.*)\n─[^❯]*$/.exec(await this.screen())?.[1].trim();
   }
 
   /** Runs a line at the shell. */

@@ -15,6 +15,14 @@ test('advice is repeated only when its facts change', () => {
   expect(hear(switchTo(transcript, 'Fable 5.2'))).toBe('switch');
 });
 
+test('a switch that is undone and made again is told again', () => {
+  const hear = listener();
+  const transcript = sized(190_000);
+  const heard = ['Sonnet 5.6', 'Opus 5.6', 'Sonnet 5.6'].map((name) => hear(switchTo(transcript, name)));
+  expect(heard).toEqual(['switch', undefined, 'switch']);
+  expect(hear(transcript.wait(5).command('effort', 'Set effort level to low'))).toBeUndefined();
+});
+
 test('advice to compact returns after growth by half, or after a compaction', () => {
   const hear = listener();
   const transcript = sized(420_000);
@@ -58,12 +66,18 @@ test('a miss is reported unless the user was warned of it', () => {
   expect(hear(missed(sized(190_000)))).toBeUndefined();
 });
 
+test('under the guard, a miss is reported unless the guard asked about it', () => {
+  const transcript = missed(sized(190_000));
+  expect(listener({ guardHolds: true })(transcript)).toBe('miss');
+  expect(listener({ guardAskedAt: transcript.now - MINUTE })(transcript)).toBeUndefined();
+});
+
 test('a muted kind, a higher threshold and the guard each keep the editor silent', () => {
   const transcript = switchTo(sized(190_000), 'Sonnet 5.6');
   expect(listener({ muted: ['switch'] })(transcript)).toBeUndefined();
   expect(listener()(transcript, { thresholdUsd: 5 })).toBeUndefined();
-  expect(listener({ guarded: true })(transcript)).toBeUndefined();
-  expect(listener({ guarded: true })(sized(570_000))).toBe('payback');
+  expect(listener({ guardHolds: true })(transcript)).toBeUndefined();
+  expect(listener({ guardHolds: true })(sized(570_000))).toBe('payback');
 });
 
 test('a context about to run out is told at any threshold', () => {

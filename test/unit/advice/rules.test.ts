@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { adviceFor, nextChangeAt } from '../../../src/core/advice/advise';
-import { commandFor } from '../../../src/core/advice/commands';
+import { commandFor, commandText, hasRisen, hasRun } from '../../../src/core/advice/commands';
 import { pasteOdds, requestsLeft } from '../../../src/core/advice/habits';
 import { largeSubagent } from '../../support/large-conversation';
 import { image, START, Transcript } from '../../support/transcript';
 import { adviceOf, listener, MINUTE, situationOf, sized, wordsOf } from './situations';
 
-const commandsOf = (advice) => advice.offers.map(({ command }) => command);
+const commandsOf = (advice) => advice.offers.map(({ commands }) => commands.map(commandText).join(', '));
 const pasted = (at = START + 1) => [{ size: { width: 1000, height: 1000 }, bytes: 50_000, at }];
 
 test('a small conversation gets no advice, warm or cold', () => {
@@ -20,9 +20,33 @@ describe('a typed switch', () => {
     const advice = adviceOf('switch', switched('Sonnet 5.6'), { minutes: 18 });
     expect(advice.quote.usd).toBeCloseTo(300_000 * 4e-6, 1);
     expect(wordsOf(advice)).toMatch(
-      /^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\..* pays back in \d+ requests.* 42m/,
+      /^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\..* pays back in \d+ requests\. Compacting first: \$0\.\d\d\.$/,
     );
-    expect(commandsOf(advice)).toEqual(['/model claude-opus-5-6', '/compact']);
+    expect(commandsOf(advice)).toEqual([
+      '/model claude-opus-5-6',
+      '/model claude-opus-5-6, /compact, /model claude-sonnet-5-6',
+    ]);
+  });
+
+  test('makes every offer to compact take the summary from the warm cache', () => {
+    const [first, fromPaste] = ['switch', 'paste'].map((kind) =>
+      adviceOf(kind, switched('Fable 5.2'), { pasted: pasted() }).offers.at(-1),
+    );
+    // On Fable the summary alone would cost $2.40.
+    expect(first.usd).toBeLessThan(1);
+    expect(fromPaste).toEqual(first);
+  });
+
+  test("shows each of a button's commands as run only by its effect", () => {
+    const transcript = switched('Fable 5.2');
+    const { commands } = adviceOf('switch', transcript).offers.at(-1);
+    const before = situationOf(transcript).snapshot.main;
+    const run = () => commands.map((command) => hasRun(command, before, situationOf(transcript).snapshot.main));
+    expect(run()).toEqual([false, false, true]);
+    transcript.command('model', 'Set model to `Opus 5.6` for this session only');
+    expect(run()).toEqual([true, false, false]);
+    transcript.compact('Summary');
+    expect(run()).toEqual([true, true, false]);
   });
 
   test('to a dearer model never pays back', () => {
@@ -77,16 +101,16 @@ describe('a typed switch', () => {
 
   test.each(['claude-opus-4-6[1m]', 'us.anthropic.claude-haiku-4-5-20251001-v1:0', 'claude-haiku-4-5@20251001'])(
     'can go back to %s',
-    (id) => expect(commandFor('model', id)).toBe(`/model ${id}`),
+    (id) => expect(commandText(commandFor('model', id))).toBe(`/model ${id}`),
   );
 });
 
 describe('a pasted image', () => {
   test('is weighed by its expected cost', () => {
     const [cheap, dear] = [100_000, 700_000].map((size) => adviceOf('paste', sized(size), { pasted: pasted() }));
-    expect(cheap).toMatchObject({ imageTokens: 1296, warning: false, dueAt: undefined });
+    expect(cheap).toMatchObject({ addedTokens: 1296, warning: false, dueAt: undefined });
     expect(dear.stakeUsd).toBeCloseTo((3 / 25) * 700_000 * 7.8e-6, 1);
-    expect(wordsOf(dear)).toMatch(/adds 1\.3k tokens.*3 in 25 pastes.*700k tokens: \$5\.60/);
+    expect(wordsOf(dear)).toMatch(/adds 1\.3k tokens: \$0\.010\..*3 in 25 pastes.*700k tokens: \$5\.60/);
   });
 
   test('is certain to rewrite on a cold cache and near eviction', () => {
@@ -109,6 +133,35 @@ describe('a pasted image', () => {
     expect(pasteOdds({ sent: 5, lost: 4 }, { sent: 3, lost: 1 })).toEqual({ lost: 7, of: 25 });
     expect(pasteOdds({ sent: 40, lost: 0 })).toEqual({ lost: 0, of: 40 });
   });
+});
+
+describe('a pasted text', () => {
+  const texts = (...sizes) => ({ pastedTexts: sizes.map((size) => ({ old: size * 0.7, new: size, at: START + 1 })) });
+
+  test('is priced at the cache write rate, and warns from the threshold', () => {
+    expect(adviceOf('paste', sized(100_000), texts(62_000))).toMatchObject({ warning: false });
+    const advice = adviceOf('paste', sized(100_000), texts(100_000, 91_000));
+    expect(wordsOf(advice)).toMatch(/^The paste adds up to 191k tokens: \$1\.53 to send, and \$0\.038 on each later/);
+    expect(advice).toMatchObject({ dueAt: START + 1, offers: [] });
+  });
+
+  test('of a few lines is no advice, and a small one is not blamed for a cold cache', () => {
+    expect(adviceOf('paste', sized(700_000), texts(900))).toBeUndefined();
+    expect(adviceOf('paste', sized(700_000), { ...texts(2000), minutes: 61 }).warning).toBe(false);
+  });
+
+  test('into a new conversation is priced on the model that it will start on', () => {
+    const usdOn = (client) => adviceOf('paste', new Transcript(), { ...texts(200_000), client }).addUsd;
+    expect(usdOn({})).toBeCloseTo(1);
+    expect(usdOn({ model: 'sonnet' })).toBeCloseTo(0.5);
+    expect(usdOn({ model: 'sonnet', forced: { model: 'fable' } })).toBeCloseTo(2);
+  });
+});
+
+test('the price of compacting has risen once the cache has expired, and not before', () => {
+  const usdAt = (kind, minutes) => adviceOf(kind, sized(300_000), { minutes }).offers[0].usd;
+  expect(hasRisen(usdAt('expiring', 51), usdAt('expiring', 59))).toBe(false);
+  expect(hasRisen(usdAt('expiring', 51), usdAt('cold', 61))).toBe(true);
 });
 
 describe('expiry', () => {

@@ -5,8 +5,8 @@ import { conversationFile } from '../../../src/core/guard/files';
 import { currentLimits, describeLimit, describeLimitsBriefly, recordReadings } from '../../../src/core/guard/plan';
 import { statusOf } from '../../../src/core/status';
 import { translator } from '../../../src/core/text';
+import { currentConversation } from '../../../src/sessions/current';
 import { guardFolder } from '../../../src/sessions/guard/folder';
-import { withGuard } from '../../../src/sessions/guard/live';
 import { readConversation } from '../../../src/sessions/reader';
 import { test } from '../../support/client-fixtures';
 import { writeWithFolders } from '../../support/scratch';
@@ -19,7 +19,7 @@ const FACTS = { format: 1, writtenAt: pricing.now, ended: false, asks: true, cat
 const WINDOWS = { ...FACTS, window: 1_000_000, compactWindow: 600_000, compactAt: 480_000 };
 const fiveHour = (at, percentUsed, resetsAt = START + HOUR) => ({ at, kind: 'five_hour', percentUsed, resetsAt });
 
-function statusWith(scratch, facts, client = {}) {
+function statusWith(scratch, facts, settings = {}) {
   const lines = new Transcript().prompt('Hello').reply('Hi', { write: 300_000 }).drain();
   const snapshot = readConversation(scratch.write('s.jsonl', lines), pricing).snapshot();
   const folder = guardFolder(scratch.config);
@@ -28,12 +28,13 @@ function statusWith(scratch, facts, client = {}) {
     typeof facts === 'string' ? facts : JSON.stringify(facts),
   );
   writeWithFolders(join(folder, 'data/plan.json'), JSON.stringify({ format: 1, readings: [fiveHour(START, 23)] }));
-  const corrected = withGuard(scratch.config, { sessionId: 's', snapshot, client }, pricing);
+  writeWithFolders(join(scratch.config, 'settings.json'), JSON.stringify(settings));
+  const corrected = currentConversation(scratch.config, { path: 's.jsonl', snapshot }, pricing);
   return { ...statusOf(corrected.snapshot, corrected.client, pricing), guard: corrected.guard };
 }
 
 test("the client's report outranks its settings files", ({ scratch }) => {
-  const settings = { settingsWindow: 350_000, autoCompactOff: true };
+  const settings = { autoCompactWindow: 350_000, autoCompactEnabled: false };
 
   expect(statusWith(scratch, WINDOWS, settings).context).toMatchObject({
     compactWindow: 600_000,

@@ -1,9 +1,11 @@
-import { expect, test } from 'vitest';
+import stringWidth from 'fast-string-width';
+import { describe, expect, test } from 'vitest';
+import korean from '../../../media/l10n/bundle.l10n.ko.json';
 import { Conversation } from '../../../src/core/conversation/conversation';
 import { ModelTable } from '../../../src/core/cost/models';
 import { quote } from '../../../src/core/cost/quote';
-import { describeHold } from '../../../src/core/guard/describe';
-import { holdPrompt, holdSwitch } from '../../../src/core/guard/hold';
+import { questionOf } from '../../../src/core/guard/describe';
+import { holdPrompt, holdSwitch, willHold } from '../../../src/core/guard/hold';
 import { translator } from '../../../src/core/text';
 import { parseLine } from '../../../src/core/transcript/parse';
 import { Transcript } from '../../support/transcript';
@@ -42,9 +44,9 @@ test('a small cold conversation is not held, and a large one is, once', () => {
   const large = situationOf(grown(300_000), 61);
 
   expect(holdPrompt(situationOf(grown(40_000), 61), 20, false)).toBeUndefined();
-  expect(holdPrompt(large, 20, false)).toMatchObject({ cause: 'expiry', quote: { usd: expect.closeTo(2.4) } });
+  expect(holdPrompt(large, 20, false)).toMatchObject({ reason: 'expiry', quote: { usd: expect.closeTo(2.4) } });
   expect(holdPrompt(large, 20, true)).toBeUndefined();
-  expect(holdPrompt(large, 100_000, true)).toMatchObject({ cause: undefined, pasted: { tokens: 100_000 } });
+  expect(holdPrompt(large, 100_000, true)).toMatchObject({ reason: 'size', action: { tokens: 100_000 } });
 });
 
 test('a paste and a rewrite that are each below the threshold add up', () => {
@@ -73,8 +75,47 @@ test('compacting before a switch reads the cache that is still warm', () => {
   const hold = holdSwitch(situationOf(grown(300_000)), { kind: 'switchModel', model: 'claude-fable-5-2' });
 
   expect(hold.quote.usd).toBeCloseTo(4.8);
-  expect(hold.compact.usd).toBeLessThan(1.2);
-  expect(describeHold(hold, t)).toMatch(
-    /^On Fable 5\.2, .* \$4\.80\. It never pays back\. Compacting first is cheaper/,
-  );
+  expect(hold.alternative).toEqual({ kind: 'compact', usd: expect.closeTo(0.6, 0) });
+});
+
+test('after a switch, the alternative is to go back, never to compact on the cold model', () => {
+  const switched = grown(300_000).command('model', 'Set model to Fable 5.2');
+
+  expect(holdPrompt(situationOf(switched), 20, false).alternative).toMatchObject({
+    kind: 'switchBack',
+    model: 'claude-opus-5-6',
+  });
+});
+
+test("the editor can tell what the guard will hold, by the guard's own threshold", () => {
+  const cold = situationOf(grown(300_000), 61);
+
+  expect([willHold(cold, 0.5), willHold(cold, 3)]).toEqual([true, false]);
+  expect(willHold(situationOf(grown(300_000)), 0.5)).toBe(false);
+});
+
+describe.each([
+  ['English', {}],
+  ['Korean', korean],
+])('in %s', (_, messages) => {
+  const typed = (name, output) => situationOf(grown(950_000, 'claude-opus-4-1').command(name, output));
+  const warm = () => situationOf(grown(950_000, 'claude-opus-4-1'));
+  const image = { bytes: 9, at: Number.POSITIVE_INFINITY };
+
+  test.each([
+    ['a paste', /^This prompt adds up to 950k tokens/, () => holdPrompt(warm(), 950_000, false)],
+    ['an image', /^About 3 in 25 images/, () => holdPrompt({ ...warm(), pasted: [image] }, 20, false)],
+    ['an expiry', /^The cache has expired/, () => holdPrompt(situationOf(grown(950_000), 61), 20, false)],
+    ['a new model', /^Sonnet 5.6 has no cache/, () => holdPrompt(typed('model', 'Set model to Sonnet 5.6'), 20, false)],
+    ['a new effort', /^The effort has/, () => holdPrompt(typed('effort', 'Set effort level to max'), 20, false)],
+    ['a switch', /^On Mythos 5.1, /, () => holdSwitch(warm(), { kind: 'switchModel', model: 'claude-mythos-5-1' })],
+  ])('the question about %s has one price and one reason, and fits 80 columns', (_, reason, hold) => {
+    const { text, options } = questionOf(hold(), translator(messages));
+
+    expect(questionOf(hold(), t).text).toMatch(reason);
+    expect(text.match(/\$/g)).toHaveLength(1);
+    expect(options.length).toBeLessThanOrEqual(3);
+    // The client's dialog has a margin of two columns on each side.
+    expect(stringWidth(text)).toBeLessThanOrEqual(76);
+  });
 });

@@ -1,13 +1,11 @@
 import type { ThreadState } from '../../conversation/state';
+import { modelNamed, startingModel } from '../../cost/aliases';
 import { type ClientSettings, limitsOf } from '../../cost/limits';
-import { CURRENT_MODELS, type ModelTable } from '../../cost/models';
+import type { ModelTable } from '../../cost/models';
 import { type Pricing, quote, withSetup } from '../../cost/quote';
 import { DEFAULT_CLIENT_LIMITS } from './client-limits';
 import type { Problem } from './content';
 import { type Count, type Cut, cutsOf, sumOf } from './count';
-
-/** The client's own choice when nothing names a model. */
-const DEFAULT_MODEL = 'claude-opus-5-6';
 
 /** What the inputs would be added to. */
 export interface Target {
@@ -48,18 +46,12 @@ export interface Report {
   skipped: Skipped[];
 }
 
-/** A family's name, as `/model` takes it, means its current model. */
-const modelNamed = (name: string, models: ModelTable): string =>
-  CURRENT_MODELS.find((id) => id.split('-')[1] === models.get(name).key) ?? name;
-
 /** The model is the one asked for, else the conversation's, else the one in Claude Code's settings. */
 export function targetOf(
   { model: asked, client, state }: Partial<Target> & Pick<Target, 'client'>,
   models: ModelTable,
 ): Target {
-  const configured = client.model && modelNamed(client.model, models);
-  const fallback = configured && models.get(configured).window ? configured : DEFAULT_MODEL;
-  const model = modelNamed(asked ?? state?.setup?.model ?? fallback, models);
+  const model = modelNamed(asked ?? state?.setup?.model ?? startingModel(client, models), client);
   return { model, client, state: state && withSetup(state, { model }, models) };
 }
 
