@@ -34,9 +34,10 @@ const seenSchema = v.object({
 
 function currentDefaults(configFolder: string, known: Defaults, clients: RunningClient[]): Defaults {
   const path = join(configFolder, CLIENT_SETTINGS_FILE);
-  const { settings } = readJsonFile(path, (text) => ({ settings: JSON.parse(text) }));
+  const at = modifiedAt(path);
+  const { settings } = at ? readJsonFile(path, (text) => ({ settings: JSON.parse(text) })) : { settings: {} };
   // A file that is being written has not lost its defaults.
-  return isObject(settings) ? noteDefaults(known, settings, modifiedAt(path) ?? 0, clients) : known;
+  return isObject(settings) ? noteDefaults(known, settings, at ?? 0, clients) : known;
 }
 
 /** The switch that a running client has made and not recorded, as far as its command line and the settings show. */

@@ -3,6 +3,7 @@ import type { Advice, AdviceKind, CommandOffer, PastedText, Situation } from '..
 import { adviceFor, nextChangeAt } from '../../core/advice/advise';
 import { PastedImages, pasteFolderOf } from '../../sessions/advice/pasted-images';
 import type { Followed } from '../../sessions/follower';
+import { isPanel } from '../../sessions/running';
 import type { Gauge } from '../gauge';
 import type { Settings } from '../settings';
 import { LearnedHabits } from './habits';
@@ -113,7 +114,8 @@ export class Advisor implements vscode.Disposable {
   }
 
   private watchPastes(followed: Followed | undefined): void {
-    const folder = followed && pasteFolderOf(followed.path);
+    // The panel's images arrive there only as they are sent.
+    const folder = followed && !isPanel(followed.running) ? pasteFolderOf(followed.path) : undefined;
     if (folder === this.pasted?.folder) return;
     this.pasted?.dispose();
     this.pasted = folder ? new PastedImages(folder, this.watchingSince, () => this.refresh()) : undefined;
