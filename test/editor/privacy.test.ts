@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { writeDemo } from '../demo/demo';
+import { writeDemo } from '../../tools/demo/demo';
 import { traceIn } from '../support/trace';
 import { Dashboard } from './support/dashboard';
 import { test } from './support/fixtures';

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { afterEach, expect, vi } from 'vitest';
-import { writeDemo } from '../demo/demo';
-import { play } from '../demo/player';
+import { writeDemo } from '../../tools/demo/demo';
+import { play } from '../../tools/demo/player';
 import { CLI } from '../support/build';
 import { readRecords } from '../support/client';
 import { test } from '../support/client-fixtures';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect } from 'vitest';
-import { writeDemo } from '../../demo/demo';
+import { writeDemo } from '../../../tools/demo/demo';
 import { runCli } from '../../support/gauge';
 import { createScratch } from '../../support/scratch';
 import { Dashboard } from '../support/dashboard';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { entriesOf, replay } from '../../advice/replay';
+import { entriesOf, replay } from '../../../tools/advice/replay';
 import { test } from '../../support/client-fixtures';
 import { warmTurn } from '../../support/large-conversation';
 import { sized } from './situations';

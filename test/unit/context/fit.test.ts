@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { scoreOf } from '../../../src/core/backtest-score';
-import { readCorpus, samplesOf } from '../../accuracy/corpus';
-import { fitWeights } from '../../accuracy/regression';
-import { backtestOf } from '../../accuracy/validate';
+import { readCorpus, samplesOf } from '../../../tools/accuracy/corpus';
+import { fitWeights } from '../../../tools/accuracy/regression';
+import { backtestOf } from '../../../tools/accuracy/validate';
 import { test } from '../../support/client-fixtures';
 import { Transcript, toolUse } from '../../support/transcript';
 

@@ -15,7 +15,7 @@ import { expect, test } from 'vitest';
 import { ModelTable } from '../../../src/core/cost/models';
 import { reportOf } from '../../../src/core/history/report';
 import { loadHistory } from '../../../src/sessions/history/load';
-import { writeHistory } from '../../bench/inputs';
+import { writeHistory } from '../../../tools/bench/inputs';
 import { CLI } from '../../support/build';
 import { runCli, SavedTranscript } from '../../support/gauge';
 import { reportIn, useScratch } from './support';

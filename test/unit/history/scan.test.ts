@@ -6,7 +6,7 @@ import { Digester } from '../../../src/core/history/digester';
 import { parseLine } from '../../../src/core/transcript/parse';
 import { scan } from '../../../src/sessions/history/scan';
 import { skim } from '../../../src/sessions/history/skim';
-import { Random } from '../../demo/random';
+import { Random } from '../../../tools/demo/random';
 import { Transcript, toolUse } from '../../support/transcript';
 import { damage, ODDITIES, respell } from './spelling';
 import { HISTORY_MOVES, useScratch } from './support';

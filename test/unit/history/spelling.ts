@@ -1,4 +1,4 @@
-import type { Random } from '../../demo/random';
+import type { Random } from '../../../tools/demo/random';
 
 const NOTABLE_KEYS = [
   'type',

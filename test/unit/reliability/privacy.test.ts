@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
-import { writeDemo } from '../../demo/demo';
+import { writeDemo } from '../../../tools/demo/demo';
 import { CLI } from '../../support/build';
 import { test as anywhere } from '../../support/client-fixtures';
 import { traceIn } from '../../support/trace';

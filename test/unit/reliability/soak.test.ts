@@ -6,7 +6,7 @@ import { runInNewContext } from 'node:vm';
 import { expect, vi } from 'vitest';
 import { LiveConversation } from '../../../src/sessions/live';
 import { readConversation } from '../../../src/sessions/reader';
-import { Random } from '../../demo/random';
+import { Random } from '../../../tools/demo/random';
 import { MOVES } from '../../support/arbitrary-transcript';
 import { test } from '../../support/client-fixtures';
 import { models, SavedTranscript } from '../../support/gauge';

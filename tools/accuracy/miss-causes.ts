@@ -1,4 +1,4 @@
-/** How many of the tokens that misses rewrote get a cause: `npx tsx test/accuracy/miss-causes.ts CORPUS`. */
+/** How many of the tokens that misses rewrote get a cause: `npx tsx tools/accuracy/miss-causes.ts CORPUS`. */
 import { join } from 'node:path';
 import { groupBy, sumOf } from '../../src/core/analysis/groups';
 import { formatCount } from '../../src/core/format';

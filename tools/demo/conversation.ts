@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Transcript, text, toolUse, usage } from '../support/transcript';
+import { Transcript, text, toolUse, usage } from '../../test/support/transcript';
 import { findings, request } from './content';
 import type { Project } from './projects';
 import type { Random } from './random';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { writeWithFolders } from '../support/scratch';
+import { writeWithFolders } from '../../test/support/scratch';
 import { type Activity, Conversation, type ModelName } from './conversation';
 import { createProjects, type Project } from './projects';
 import { Random } from './random';

@@ -3,9 +3,9 @@ import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { projectNameOf } from '../../src/sessions/workspace';
-import { CLI, setup } from '../support/build';
-import { objectStream, PDF_TRAILER, pageTree, pdfOf, pdfStream } from '../support/pdf';
-import { createScratch, writeWithFolders } from '../support/scratch';
+import { CLI, setup } from '../../test/support/build';
+import { objectStream, PDF_TRAILER, pageTree, pdfOf, pdfStream } from '../../test/support/pdf';
+import { createScratch, writeWithFolders } from '../../test/support/scratch';
 import { MB, transcriptInput } from './inputs';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 

@@ -6,12 +6,12 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import { findOnPath } from '../editor/support/install';
-import { QUIET_SETTINGS, writeUserSettings } from '../editor/support/profile';
-import { installExtension, packageExtension, profileArgs, startServer } from '../editor/support/server';
-import { setup as build, ROOT } from '../support/build';
-import { findTranscript } from '../support/client';
-import { createScratch, type Env } from '../support/scratch';
+import { findOnPath } from '../../test/editor/support/install';
+import { QUIET_SETTINGS, writeUserSettings } from '../../test/editor/support/profile';
+import { installExtension, packageExtension, profileArgs, startServer } from '../../test/editor/support/server';
+import { setup as build, ROOT } from '../../test/support/build';
+import { findTranscript } from '../../test/support/client';
+import { createScratch, type Env } from '../../test/support/scratch';
 import { writeDemo } from './demo';
 import { play } from './player';
 

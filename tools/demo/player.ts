@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWithFolders } from '../support/scratch';
+import { writeWithFolders } from '../../test/support/scratch';
 import type { Activity } from './conversation';
 import type { Demo } from './demo';
 

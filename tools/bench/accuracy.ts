@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { estimateText } from '../../src/core/estimate/measure';
 import { parseLine } from '../../src/core/transcript/parse';
-import { conversationOf } from '../support/gauge';
-import { Transcript, toolUse } from '../support/transcript';
+import { conversationOf } from '../../test/support/gauge';
+import { Transcript, toolUse } from '../../test/support/transcript';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 
 const TEXTS = {

@@ -1,6 +1,6 @@
+import { pngBytes, Transcript, text, toolUse } from '../../test/support/transcript';
 import { findings, request, serverLog, sourceCode, testOutput } from '../demo/content';
 import { Random } from '../demo/random';
-import { pngBytes, Transcript, text, toolUse } from '../support/transcript';
 
 export type Kind = 'text' | 'images';
 

@@ -1,9 +1,9 @@
-/** Draws the Marketplace icon, `media/icon.png`. Run it with `npx tsx test/pictures/icon.mts`. */
+/** Draws the Marketplace icon, `media/icon.png`. Run it with `npx tsx tools/pictures/icon.mts`. */
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { findChromium } from '../editor/support/install';
-import { ROOT } from '../support/build';
-import { createScratch } from '../support/scratch';
+import { findChromium } from '../../test/editor/support/install';
+import { ROOT } from '../../test/support/build';
+import { createScratch } from '../../test/support/scratch';
 
 const SIZE = 256;
 const [X, Y, RADIUS] = [128, 146, 82];

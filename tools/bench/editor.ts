@@ -1,11 +1,11 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { setup as installOnce } from '../editor/support/global-setup';
-import { launchEditor } from '../editor/support/launch';
-import { ROOT } from '../support/build';
-import { SavedTranscript } from '../support/gauge';
-import { createScratch, writeWithFolders } from '../support/scratch';
-import { until } from '../support/wait';
+import { setup as installOnce } from '../../test/editor/support/global-setup';
+import { launchEditor } from '../../test/editor/support/launch';
+import { ROOT } from '../../test/support/build';
+import { SavedTranscript } from '../../test/support/gauge';
+import { createScratch, writeWithFolders } from '../../test/support/scratch';
+import { until } from '../../test/support/wait';
 import { MB, transcriptInput } from './inputs';
 import { type BenchRow, formatTime, median, printRows } from './timer';
 
@@ -19,7 +19,7 @@ function installProbe() {
     'dist',
   );
   renameSync(join(dist, 'extension.js'), join(dist, 'real-extension.js'));
-  copyFileSync(join(ROOT, 'test/bench/host-probe.cjs'), join(dist, 'extension.js'));
+  copyFileSync(join(ROOT, 'tools/bench/host-probe.cjs'), join(dist, 'extension.js'));
 }
 
 /** One start of the real editor on a transcript of this size, beside `others` older ones of the same project. */

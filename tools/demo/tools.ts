@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { image } from '../support/transcript';
+import { image } from '../../test/support/transcript';
 import { functionName, serverLog, sourceCode, testOutput } from './content';
 import type { Project } from './projects';
 import type { Random } from './random';

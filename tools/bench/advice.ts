@@ -2,8 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { adviceFor, nextChangeAt } from '../../src/core/advice/advise';
 import { decide } from '../../src/core/advice/quiet';
 import { statusOf } from '../../src/core/status';
-import { largeSubagent } from '../support/large-conversation';
-import { situationOf, sized } from '../unit/advice/situations';
+import { largeSubagent } from '../../test/support/large-conversation';
+import { situationOf, sized } from '../../test/unit/advice/situations';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 
 const REPEATS = 200;

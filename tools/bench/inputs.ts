@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { OUTPUT } from '../../test/support/build';
 import { Random } from '../demo/random';
-import { OUTPUT } from '../support/build';
 import { GeneratedConversation, type Kind } from './conversation';
 
 export const MB = 1_000_000;

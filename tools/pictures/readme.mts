@@ -1,11 +1,11 @@
-/** Takes the README's pictures of the generated demo. Run it with `npx tsx test/pictures/readme.mts`. */
+/** Takes the README's pictures of the generated demo. Run it with `npx tsx tools/pictures/readme.mts`. */
 import { join } from 'node:path';
+import { Dashboard } from '../../test/editor/support/dashboard';
+import { launchEditor } from '../../test/editor/support/launch';
+import { ROOT } from '../../test/support/build';
+import { createScratch, writeWithFolders } from '../../test/support/scratch';
 import { serverLog } from '../demo/content';
 import { writeDemo } from '../demo/demo';
-import { Dashboard } from '../editor/support/dashboard';
-import { launchEditor } from '../editor/support/launch';
-import { ROOT } from '../support/build';
-import { createScratch, writeWithFolders } from '../support/scratch';
 
 const VIEWPORT = { width: 1160, height: 856 };
 const MARGIN = 16;

@@ -1,7 +1,7 @@
 // npm run bench -- [--only editor,guard] [CONFIG_FOLDER]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { setup } from '../support/build';
+import { setup } from '../../test/support/build';
 import { run as accuracy } from './accuracy';
 import { run as advice } from './advice';
 import { run as analysis } from './analysis';

@@ -2,12 +2,12 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { install, questionsAsked } from '../client/guard/support';
-import { setup } from '../support/build';
-import { oneShot } from '../support/client';
-import { PanelClient } from '../support/client-panel';
-import { createScratch } from '../support/scratch';
-import { StandIn } from '../support/stand-in';
+import { install, questionsAsked } from '../../test/client/guard/support';
+import { setup } from '../../test/support/build';
+import { oneShot } from '../../test/support/client';
+import { PanelClient } from '../../test/support/client-panel';
+import { createScratch } from '../../test/support/scratch';
+import { StandIn } from '../../test/support/stand-in';
 import { TRANSCRIPT_SIZES, transcriptInput } from './inputs';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 

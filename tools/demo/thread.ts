@@ -1,4 +1,4 @@
-import { Transcript, thinking } from '../support/transcript';
+import { Transcript, thinking } from '../../test/support/transcript';
 import type { Random } from './random';
 import { SCREEN } from './tools';
 
