@@ -5,14 +5,16 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CLI, setup } from '../../test/support/build';
 import { createScratch, type Scratch } from '../../test/support/scratch';
+import { turnAppender } from './chained';
 import type { Kind } from './conversation';
-import { HISTORY_SIZES, historyInput, MB, TRANSCRIPT_SIZES, transcriptInput } from './inputs';
+import { chainedInput, HISTORY_SIZES, historyInput, MB, TRANSCRIPT_SIZES, transcriptInput } from './inputs';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 
 /** The most that a run may take, as a share of the peer's time. */
 type Targets = [withoutIndex: number, again: number];
 
 const STATUS_TARGETS: Record<string, Targets> = { 'text 100000000': [0.5, 0.2] };
+const CHAINED_TARGETS: Targets = [1, 0.2];
 const REPORT_TARGETS: Record<string, Targets> = { usual: [1, 0.33], 'ten times usual': [0.5, 0.1] };
 const CONTENT: Record<Kind, string> = { text: 'text-heavy', images: 'image-heavy' };
 
@@ -49,41 +51,59 @@ class Race {
 
   ours = (config: string, args: string[]) => () => this.run(config, process.execPath, [CLI, ...args, '--json']);
 
-  /** The peer, then ours without an index, then ours again, in turns. */
+  /** The peer, then ours without an index, then ours again, and again after `append` if there is one, in turns. */
   async against(
     work: string,
     config: string,
     args: string[],
     peer: { args: string[]; input?: string },
     targets?: Targets,
-  ) {
+    append?: () => void,
+  ): Promise<BenchRow[]> {
     const run = this.ours(config, args);
-    const times = await alternate({
+    const { peer: peerTime, ...times } = await alternate({
       peer: { run: () => this.run(config, this.peer, [...peer.args, '--offline'], peer.input) },
-      first: { before: () => rmSync(this.cache, { recursive: true, force: true }), run },
+      'no index': { before: () => rmSync(this.cache, { recursive: true, force: true }), run },
       again: { run },
+      ...(append && { 'again, after an append of one turn': { before: append, run } }),
     });
     const name = peer.args.filter((arg) => !arg.startsWith('-')).join(' ');
-    return [times.first, times.again].map((time, index) => ({
-      work: `${work}, ${index ? 'again' : 'no index'}`,
-      measured: `${formatTime(time)} (${(time / times.peer).toFixed(2)} times)`,
-      reference: `\`ccusage ${name}\`: ${formatTime(times.peer)}`,
-      ...(targets && { target: `${targets[index]} times or less`, met: time / times.peer <= targets[index] }),
-    }));
+    return Object.entries(times).map(([when, time], index) => {
+      const target = targets?.[index ? 1 : 0];
+      return {
+        work: `${work}, ${when}`,
+        measured: `${formatTime(time)} (${(time / peerTime).toFixed(2)} times)`,
+        reference: `\`ccusage ${name}\`: ${formatTime(peerTime)}`,
+        ...(target && { target: `${target} times or less`, met: time / peerTime <= target }),
+      };
+    });
   }
 
   report = (what: string, config: string, targets?: Targets) =>
     this.against(`\`report\`, ${what}`, config, ['report'], { args: ['claude', 'daily', '--json'] }, targets);
 
-  status(bytes: number, kind: Kind) {
-    const { config, path, sessionId, cwd } = transcriptInput({ bytes }, kind);
+  status(what: string, transcript: ReturnType<typeof transcriptInput>, targets?: Targets, append?: () => void) {
+    const { config, path, sessionId, cwd } = transcript;
     const model = { id: 'claude-opus-4-8', display_name: 'Opus' };
     const workspace = { current_dir: cwd, project_dir: cwd };
     const input = JSON.stringify({ session_id: sessionId, transcript_path: path, cwd, model, workspace });
     // With its cache, the peer repeats its last line for a second without reading anything.
     const peer = { args: ['statusline', '--no-cache'], input };
-    const work = `\`status\`, ${formatSize(bytes)} ${CONTENT[kind]}`;
-    return this.against(work, config, ['status', path], peer, STATUS_TARGETS[`${kind} ${bytes}`]);
+    return this.against(`\`status\`, ${what}`, config, ['status', path], peer, targets, append);
+  }
+
+  generatedStatus(bytes: number, kind: Kind) {
+    const what = `${formatSize(bytes)} ${CONTENT[kind]}`;
+    return this.status(what, transcriptInput({ bytes }, kind), STATUS_TARGETS[`${kind} ${bytes}`]);
+  }
+
+  async chainedStatus(realFolder: string, rewinds: boolean): Promise<BenchRow[]> {
+    const bytes = TRANSCRIPT_SIZES['ten times usual'];
+    const what = `${formatSize(bytes)} of real records${rewinds ? ' with an early rewind' : ''}`;
+    const config = this.scratch.folder(rewinds ? 'chained-rewind' : 'chained');
+    const transcript = chainedInput(config, realFolder, { bytes, rewinds });
+    if (!transcript) return [{ work: `\`status\`, ${what}`, measured: 'The folder has too few records' }];
+    return this.status(what, transcript, CHAINED_TARGETS, turnAppender(transcript.path));
   }
 
   /** A command that has no peer, on one transcript of each size. */
@@ -110,9 +130,12 @@ export async function run(realFolder?: string): Promise<BenchRow[]> {
     const race = new Race(scratch);
     const rows: BenchRow[] = [];
     for (const bytes of [...Object.values(TRANSCRIPT_SIZES), 1000 * MB])
-      rows.push(...(await race.status(bytes, 'text')));
-    rows.push(...(await race.status(TRANSCRIPT_SIZES['ten times usual'], 'images')));
-    if (realFolder) rows.push(...(await race.report('the real folder', resolve(realFolder), REPORT_TARGETS.usual)));
+      rows.push(...(await race.generatedStatus(bytes, 'text')));
+    rows.push(...(await race.generatedStatus(TRANSCRIPT_SIZES['ten times usual'], 'images')));
+    if (realFolder) {
+      for (const rewinds of [false, true]) rows.push(...(await race.chainedStatus(realFolder, rewinds)));
+      rows.push(...(await race.report('the real folder', resolve(realFolder), REPORT_TARGETS.usual)));
+    }
     for (const [size, bytes] of Object.entries(HISTORY_SIZES)) {
       rows.push(...(await race.report(`${formatSize(bytes)} text-heavy`, historyInput(bytes), REPORT_TARGETS[size])));
     }

@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeSy
 import { dirname, join } from 'node:path';
 import { OUTPUT } from '../../test/support/build';
 import { Random } from '../demo/random';
+import { CHAINED, writeChained } from './chained';
 import { GeneratedConversation, type Kind } from './conversation';
 
 export const MB = 1_000_000;
@@ -67,14 +68,21 @@ function kept(name: string, write: (folder: string) => void) {
   return folder;
 }
 
+const pathIn = (config: string, sessionId: string) => join(config, 'projects', '-code-app', `${sessionId}.jsonl`);
+
 /** A config folder that holds one transcript. Copy it before appending to it. */
 export function transcriptInput(size: { bytes: number } | { requests: number }, kind: Kind = 'text') {
   const conversation = new GeneratedConversation(0, kind, { now: START });
   const { sessionId, cwd } = conversation.transcript;
-  const pathIn = (config: string) => join(config, 'projects', '-code-app', `${sessionId}.jsonl`);
   const name = `transcript-${kind}-${Object.entries(size)[0].join('-')}`;
-  const config = kept(name, (folder) => writeConversation(pathIn(folder), conversation, size));
-  return { config, path: pathIn(config), sessionId, cwd };
+  const config = kept(name, (folder) => writeConversation(pathIn(folder, sessionId), conversation, size));
+  return { config, path: pathIn(config, sessionId), sessionId, cwd };
+}
+
+/** The same, made of a real config folder's records. That text may be private, so it is not kept. */
+export function chainedInput(config: string, realFolder: string, options: { bytes: number; rewinds: boolean }) {
+  const path = pathIn(config, CHAINED.sessionId);
+  return writeChained(path, realFolder, options) ? { config, path, ...CHAINED } : undefined;
 }
 
 /** A config folder that holds a history of this many bytes. */
