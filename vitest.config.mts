@@ -13,6 +13,7 @@ export default defineConfig({
   test: {
     projects: [
       layer('unit', { env, testTimeout: 60_000, hookTimeout: 60_000 }),
+      layer('heavy', { env, testTimeout: 60_000, hookTimeout: 60_000 }),
       layer('client', { env, testTimeout: 180_000, hookTimeout: 60_000, sequence: { groupOrder: 1 } }),
       layer('editor', {
         globalSetup: ['test/editor/support/global-setup.ts'],

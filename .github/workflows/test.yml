@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # Unit tests, the real Claude Code, and one suite inside desktop VS Code.
+  # Unit tests, the soak, packaging, the real Claude Code, and one suite inside desktop VS Code.
   # Windows has no tmux, so the client tests that need a terminal skip themselves there.
   platforms:
     strategy:
@@ -31,6 +31,7 @@ jobs:
         run: brew install tmux
       - run: npm ci
       - run: npm run test:unit
+      - run: npm run test:heavy
       - run: npm run test:client
       - run: ${{ runner.os == 'Linux' && 'xvfb-run -a ' || '' }}npm run test:desktop
 

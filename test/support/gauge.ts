@@ -8,7 +8,7 @@ import { parseLine } from '../../src/core/transcript/parse';
 import { projectNameOf } from '../../src/sessions/workspace';
 import { CLI } from './build';
 import { writeWithFolders } from './scratch';
-import { Transcript } from './transcript';
+import { Transcript, type TranscriptOptions } from './transcript';
 
 export const models = new ModelTable();
 
@@ -31,7 +31,10 @@ export function statusFor(transcript, { client = {}, now = transcript.now, overr
 
 /** A transcript that lives where Claude Code would put it. `save` appends what was added since the last call. */
 export class SavedTranscript extends Transcript {
-  constructor(config, options = {}) {
+  readonly path: string;
+  private saved = false;
+
+  constructor(config, options: TranscriptOptions & { project?: string } = {}) {
     super({ now: Date.now(), ...options });
     this.path = join(config, 'projects', options.project ?? projectNameOf(this.cwd), `${this.sessionId}.jsonl`);
   }
@@ -54,7 +57,7 @@ export function runCli(scratch, args, { env = {}, nodeArgs = [], ...options } = 
   const settings = {
     cwd: scratch.workspace,
     env: { ...scratch.env, ...env },
-    encoding: 'utf8',
+    encoding: 'utf8' as const,
     maxBuffer: 2 ** 28,
     ...options,
   };

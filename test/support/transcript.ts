@@ -34,23 +34,43 @@ export function usage({ input = 0, read = 0, write = 0, output = 0, ttl = '1h', 
   };
 }
 
+export interface TranscriptOptions {
+  name?: string;
+  cwd?: string;
+  model?: string;
+  version?: string;
+  ttl?: string;
+  now?: number;
+  sessionId?: string;
+  agentId?: string;
+}
+
+interface ReplyOptions {
+  id?: string;
+  model?: string;
+  stop?: string | null;
+  message?: object;
+  fields?: object;
+  [usageField: string]: unknown;
+}
+
 export class Transcript {
-  records = [];
-  leaf = null;
+  name = 's';
+  cwd = '/code/app';
+  model = 'claude-opus-5-6';
+  version = '2.1.200';
+  ttl = '1h';
+  now = START;
+  sessionId: string;
+  agentId: string | undefined;
+  records: (object | string)[] = [];
+  leaf: string | null = null;
   count = 0;
 
   /** `name` keeps ids apart between transcripts; `agentId` makes it a subagent's. Fields can be changed midway. */
-  constructor(options = {}) {
-    const defaults = {
-      name: 's',
-      cwd: '/code/app',
-      model: 'claude-opus-5-6',
-      version: '2.1.200',
-      ttl: '1h',
-      now: START,
-    };
-    Object.assign(this, defaults, options);
-    this.sessionId ??= `session-${this.name}`;
+  constructor(options: TranscriptOptions = {}) {
+    Object.assign(this, options);
+    this.sessionId = options.sessionId ?? `session-${this.name}`;
   }
 
   wait(seconds) {
@@ -89,7 +109,10 @@ export class Transcript {
   }
 
   /** One record for each block. Giving an earlier `id` continues that response. Other options go into `usage`. */
-  reply(content, { id = `msg_${this.name}_${this.count}`, model = this.model, stop, message, fields, ...counts } = {}) {
+  reply(
+    content,
+    { id = `msg_${this.name}_${this.count}`, model = this.model, stop, message, fields, ...counts }: ReplyOptions = {},
+  ) {
     const blocks = typeof content === 'string' ? [text(content)] : content;
     const usualStop = blocks.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn';
     const shared = { id, type: 'message', role: 'assistant', model };
@@ -127,7 +150,7 @@ export class Transcript {
     );
   }
 
-  compact(summary, compactMetadata = { trigger: 'manual' }) {
+  compact(summary, compactMetadata: object = { trigger: 'manual' }) {
     this.add({
       type: 'system',
       subtype: 'compact_boundary',

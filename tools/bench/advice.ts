@@ -1,9 +1,10 @@
 import { fileURLToPath } from 'node:url';
+import type { Situation } from '../../src/core/advice/advice';
 import { adviceFor, nextChangeAt } from '../../src/core/advice/advise';
 import { decide } from '../../src/core/advice/quiet';
 import { statusOf } from '../../src/core/status';
-import { largeSubagent } from '../../test/support/large-conversation';
-import { situationOf, sized } from '../../test/unit/advice/situations';
+import { conversationOf, models } from '../../test/support/gauge';
+import { largeConversation, largeSubagent } from '../../test/support/large-conversation';
 import { alternate, type BenchRow, formatTime, printRows } from './timer';
 
 const REPEATS = 200;
@@ -16,11 +17,17 @@ export async function run(): Promise<BenchRow[]> {
     [0, 0],
     [50, 5000],
   ]) {
-    const transcript = sized(570_000);
+    const transcript = largeConversation(570_000);
     for (let index = 0; index < subagents; index++)
       transcript.records.push(...largeSubagent(`a${index}`, 90_000).records);
     const lengths = Array.from({ length: conversations }, (_, index) => index >> 4);
-    const situation = situationOf(transcript, { minutes: 10, habits: { lengths } });
+    const situation: Situation = {
+      snapshot: conversationOf(transcript).snapshot(),
+      client: {},
+      pricing: { now: transcript.now + 10 * 60_000, models },
+      thresholdUsd: 0.5,
+      habits: { lengths },
+    };
     const listener = { now: situation.pricing.now, tokens: 570_000, watchingSince: 0, muted: [] };
     const { advice, gauge } = await alternate({
       advice: repeated(() => [decide(adviceFor(situation), [], listener), nextChangeAt(situation)]),

@@ -58,14 +58,14 @@ class Chain {
   private leaf: string | null = null;
   private beforePrompt: string | null = null;
   private beforeTurn: string | null = null;
-  private longestPause = Infinity;
+  private warmUntil = Infinity;
+  private responseId: string | undefined;
   hasRewound = false;
 
   /** Takes back the last turn and lets the cache expire. Later pauses are cut, so the next send is the last cold one. */
   rewind() {
     this.leaf = this.beforeTurn;
     this.now += COLD_PAUSE;
-    this.longestPause = WARM_PAUSE;
     this.hasRewound = true;
   }
 
@@ -78,11 +78,15 @@ class Chain {
     for (const line of lines) {
       const time = Date.parse(line.timestamp ?? '');
       if (time) {
-        shift = Math.min(shift ?? this.now + MINUTE - time, this.now + this.longestPause - time);
+        shift = Math.min(shift ?? this.now + MINUTE - time, this.warmUntil - time);
         this.now = Math.max(this.now, time + shift);
       }
       if (line.type === 'user' && typeof line.message?.content === 'string') this.beforePrompt = this.leaf;
-      if (line.type === 'assistant') this.beforeTurn = this.beforePrompt;
+      if (line.message?.usage?.output_tokens && line.message.id !== this.responseId) {
+        this.responseId = line.message.id;
+        this.beforeTurn = this.beforePrompt;
+        if (this.hasRewound) this.warmUntil = this.now + WARM_PAUSE;
+      }
       this.leaf = line.uuid ?? this.leaf;
       text += `${textOf(line, shift ?? 0)}\n`;
     }

@@ -61,7 +61,7 @@ class Race {
     append?: () => void,
   ): Promise<BenchRow[]> {
     const run = this.ours(config, args);
-    const { peer: peerTime, ...times } = await alternate({
+    const { peer: peerTime, ...times } = await alternate<string>({
       peer: { run: () => this.run(config, this.peer, [...peer.args, '--offline'], peer.input) },
       'no index': { before: () => rmSync(this.cache, { recursive: true, force: true }), run },
       again: { run },

@@ -68,8 +68,8 @@ async function measure(requests: number) {
     await editor.runCommand('notifications.toggleDoNotDisturbMode');
     await untilRead(editor);
 
-    const opens = [];
-    let dashboard: Dashboard;
+    const opens: Record<string, number>[] = [];
+    let dashboard!: Dashboard;
     for (let round = 0; round <= ROUNDS.open; round++) {
       if (round) await editor.page.locator('.tab.active').click({ button: 'middle' });
       await sleep(1000);
@@ -78,23 +78,25 @@ async function measure(requests: number) {
       await sleep(1500);
       dashboard = await Dashboard.find(editor, 'editor');
       await until('the chart', () => sleep(250).then(() => dashboard.frame.evaluate('painted.canvas')));
-      const [times, origin] = await dashboard.frame.evaluate('[painted, performance.timeOrigin]');
-      const wait = origin - (await editor.page.evaluate('clickedAt'));
+      const [times, origin] = await dashboard.frame.evaluate<[Record<string, number>, number]>(
+        '[painted, performance.timeOrigin]',
+      );
+      const wait = origin - (await editor.page.evaluate<number>('clickedAt'));
       const [start, gauge, chart] = ['start', '.reading', 'canvas'].map((moment) => wait + times[moment]);
       if (round) opens.push({ start, paint: gauge - start, click: gauge, chart });
     }
 
     const updates = {};
-    const delays = [];
+    const delays: number[] = [];
     for (const view of ['now', 'timeline', 'context']) {
       await dashboard.show(view);
-      const times = [];
+      const times: number[] = [];
       for (let round = 0; round < ROUNDS.update; round++) {
         await sleep(500);
         await dashboard.frame.evaluate(timeUpdate(view === 'context' ? view : 'timeline'));
         const appendedAt = performance.now();
         appendFileSync(path, conversation.next());
-        times.push(await dashboard.frame.evaluate('updated'));
+        times.push(await dashboard.frame.evaluate<number>('updated'));
         delays.push(performance.now() - appendedAt);
       }
       updates[view] = median(times);

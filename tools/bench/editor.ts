@@ -6,24 +6,23 @@ import { ROOT } from '../../test/support/build';
 import { SavedTranscript } from '../../test/support/gauge';
 import { createScratch, writeWithFolders } from '../../test/support/scratch';
 import { until } from '../../test/support/wait';
+import type { Kind } from './conversation';
 import { MB, transcriptInput } from './inputs';
 import { type BenchRow, formatTime, median, printRows } from './timer';
 
 const APPENDS = 15;
 
 function installProbe() {
-  const extensions = join(process.env.CONTEXT_GAUGE_PROFILE, 'extensions');
-  const dist = join(
-    extensions,
-    readdirSync(extensions).find((name) => name.startsWith('context-gauge')),
-    'dist',
-  );
+  const extensions = join(process.env.CONTEXT_GAUGE_PROFILE ?? '', 'extensions');
+  const installed = readdirSync(extensions).find((name) => name.startsWith('context-gauge'));
+  if (!installed) throw new Error(`The extension is not installed in ${extensions}`);
+  const dist = join(extensions, installed, 'dist');
   renameSync(join(dist, 'extension.js'), join(dist, 'real-extension.js'));
   copyFileSync(join(ROOT, 'tools/bench/host-probe.cjs'), join(dist, 'extension.js'));
 }
 
 /** One start of the real editor on a transcript of this size, beside `others` older ones of the same project. */
-async function measure({ bytes, kind = 'text', others = 0, idleMs = 0, opensLate = false }) {
+async function measure({ bytes, kind = 'text' as Kind, others = 0, idleMs = 0, opensLate = false }) {
   const scratch = createScratch();
   const session = new SavedTranscript(scratch.config, { name: 'live', cwd: scratch.workspace }).turn(20_000).save();
   for (let index = 0; index < others; index++) {
@@ -56,7 +55,7 @@ async function measure({ bytes, kind = 'text', others = 0, idleMs = 0, opensLate
     }`);
     await until('the probe', () => existsSync(output), 600_000);
     const result = JSON.parse(readFileSync(output, 'utf8'));
-    const seen = await editor.page.evaluate('seen');
+    const seen = await editor.page.evaluate<Record<string, number>>('seen');
     return { ...result, append: median(result.appended.map(({ at, shows }) => seen[shows] - at)) };
   } finally {
     await editor.close();

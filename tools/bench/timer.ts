@@ -16,7 +16,11 @@ export const median = (values: number[]) => values.toSorted((a, b) => a - b)[val
 
 /** Each contender's median milliseconds. They take turns, after one untimed round, so that all meet the same load. */
 export async function alternate<Name extends string>(contenders: Record<Name, Contender>, rounds = 7) {
-  const entries = Object.entries<Contender>(contenders).map(([name, contender]) => ({ name, contender, times: [] }));
+  const entries = Object.entries<Contender>(contenders).map(([name, contender]) => ({
+    name,
+    contender,
+    times: [] as number[],
+  }));
   for (let round = 0; round <= rounds; round++) {
     for (const { contender, times } of entries) {
       await contender.before?.();

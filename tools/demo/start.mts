@@ -32,7 +32,7 @@ try {
   const code = findOnPath(process.platform === 'win32' ? 'code.cmd' : 'code');
   await (code ? openDesktop(code, folder, env) : openInBrowser(folder, env));
 } catch (error) {
-  console.error(error.message);
+  console.error((error as Error).message);
   process.exitCode = 1;
 } finally {
   stopDemo?.();

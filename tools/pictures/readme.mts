@@ -39,8 +39,9 @@ try {
     content: '.letterpress, [id="status.workbench.keyboardLayout"] { display: none !important }',
   });
 
-  const { x, y } = await (await status.hover()).boundingBox();
-  const [left, top] = [x - MARGIN, y - MARGIN];
+  const tooltip = await (await status.hover()).boundingBox();
+  if (!tooltip) throw new Error('The tooltip is not on screen.');
+  const [left, top] = [tooltip.x - MARGIN, tooltip.y - MARGIN];
   const clip = { x: left, y: top, width: VIEWPORT.width - left, height: VIEWPORT.height - top };
   await page.screenshot({ path: pathOf('tooltip'), clip });
 

@@ -58,12 +58,14 @@ export async function launchEditor(scratch: Scratch, options: EditorOptions = {}
     if (existsSync(logs)) cpSync(logs, folder, { recursive: true });
   }
 
-  /** The extension's log channel, of all windows. */
-  function log() {
-    const logs = join(profile.folder, 'data/logs');
-    const names = namesIn(logs, true).filter((name) => name.endsWith('Context Gauge.log'));
-    return names.map((name) => readFileSync(join(logs, name), 'utf8')).join('');
+  /** The extension's log channel, one for each start of an extension host, the newest last. */
+  function logs() {
+    const folder = join(profile.folder, 'data/logs');
+    const names = namesIn(folder, true).filter((name) => name.endsWith('Context Gauge.log'));
+    return names.map((name) => readFileSync(join(folder, name), 'utf8'));
   }
+
+  const log = () => logs().join('');
 
   async function close() {
     await disconnect();
@@ -71,14 +73,18 @@ export async function launchEditor(scratch: Scratch, options: EditorOptions = {}
   }
 
   try {
-    return Object.assign(await openWindow(options), { server, profile, openWindow, saveLogs, log, close });
+    return Object.assign(await openWindow(options), { server, profile, openWindow, saveLogs, logs, log, close });
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-function describeWorkspace(scratch: Scratch, folders: string[], windowNumber: number) {
+function describeWorkspace(
+  scratch: Scratch,
+  folders: string[],
+  windowNumber: number,
+): { query: Record<string, string>; settingsFile?: string } {
   if (folders.length === 0) return { query: { ew: 'true' } };
   if (folders.length === 1) {
     return { query: { folder: folders[0] }, settingsFile: join(folders[0], '.vscode/settings.json') };

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { ROOT } from '../../support/build';
-import { test } from '../../support/client-fixtures';
-import { SavedTranscript } from '../../support/gauge';
-import { createScratch } from '../../support/scratch';
+import { ROOT } from '../support/build';
+import { test } from '../support/client-fixtures';
+import { SavedTranscript } from '../support/gauge';
+import { createScratch } from '../support/scratch';
 
 const timeout = 600_000;
 const shell = (command, cwd, env?) => execSync(command, { cwd, env, encoding: 'utf8', stdio: 'pipe' });

@@ -4,12 +4,12 @@ import { setImmediate as turn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, vi } from 'vitest';
-import { LiveConversation } from '../../../src/sessions/live';
-import { readConversation } from '../../../src/sessions/reader';
-import { Random } from '../../../tools/demo/random';
-import { MOVES } from '../../support/arbitrary-transcript';
-import { test } from '../../support/client-fixtures';
-import { models, SavedTranscript } from '../../support/gauge';
+import { LiveConversation } from '../../src/sessions/live';
+import { readConversation } from '../../src/sessions/reader';
+import { Random } from '../../tools/demo/random';
+import { MOVES } from '../support/arbitrary-transcript';
+import { test } from '../support/client-fixtures';
+import { models, SavedTranscript } from '../support/gauge';
 
 const APPENDS = 100_000;
 const CONVERSATIONS = 20;
