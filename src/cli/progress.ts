@@ -14,6 +14,7 @@ export async function withProgress<T>(scan: (options: ScanOptions) => Promise<T>
   const cancel = () => controller.abort();
   let nextAt = Date.now() + QUIET_FOR;
   let isLong = false;
+  let failure = '';
   const show = (text: string) => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text);
   const onProgress = (done: number, total: number) => {
     if (Date.now() < nextAt) return;
@@ -23,12 +24,13 @@ export async function withProgress<T>(scan: (options: ScanOptions) => Promise<T>
     show(`Reading transcripts: ${formatPercent(done / total)}. Ctrl+C cancels.`);
   };
   try {
-    return await scan({ onProgress, signal: controller.signal });
+    return await scan({ onProgress, onError: (message) => (failure = message), signal: controller.signal });
   } finally {
     if (isLong) {
       show('');
       process.off('SIGINT', cancel);
     }
+    if (failure) console.error(failure);
     if (controller.signal.aborted) process.exit(INTERRUPTED);
   }
 }

@@ -3,7 +3,7 @@ import { loadHistory } from '../history/load';
 import { serve } from '../worker-link';
 
 const habits = {
-  lengthsIn: async (configFolder: string): Promise<number[]> => conversationLengths(await loadHistory(configFolder)),
+  lengthsIn: async (folder: string) => conversationLengths(await loadHistory(folder, { onError: console.error })),
 };
 
 export type HabitsWorker = typeof habits;

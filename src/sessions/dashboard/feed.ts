@@ -26,9 +26,9 @@ export interface PastConversation {
 }
 
 export interface FeedHost {
-  post(message: WorkerMessage): void;
+  post: (message: WorkerMessage) => void;
   showPast(past: PastConversation): void;
-  logError(message: string): void;
+  logError: (message: string) => void;
 }
 
 const isHistory = (request: ViewRequest | undefined) => request?.view === 'history' || request?.view === 'explain';
@@ -51,7 +51,7 @@ export class Feed {
     private readonly host: FeedHost,
   ) {
     this.models = new ModelTable(setup.modelOverrides);
-    this.history = new HistoryFeed(setup.configFolder, this.models, (message) => host.post(message));
+    this.history = new HistoryFeed(setup.configFolder, this.models, host.post, host.logError);
   }
 
   follow(path: string | undefined, isPast: boolean): void {

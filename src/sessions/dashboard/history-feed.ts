@@ -41,6 +41,7 @@ export class HistoryFeed {
     private readonly configFolder: string,
     private readonly models: ModelTable,
     private readonly post: (message: WorkerMessage) => void,
+    private readonly onError: (message: string) => void,
   ) {}
 
   get isLoaded(): boolean {
@@ -68,12 +69,16 @@ export class HistoryFeed {
       const started = Date.now();
       this.history = await loadHistory(this.configFolder, {
         signal,
+        onError: this.onError,
         onProgress: (done, all) => report(done / (all || 1)),
       });
       this.staleAt = Date.now() + Math.max(FRESH_MS, 10 * (Date.now() - started));
       return true;
     } catch (error) {
-      if (!signal.aborted) throw error;
+      if (!signal.aborted) {
+        this.staleAt = Date.now() + FRESH_MS;
+        throw error;
+      }
       this.post({ type: 'scan', state: 'cancelled', share: shown });
       return false;
     } finally {

@@ -9,6 +9,8 @@ export interface ScanOptions {
   indexFolder?: string | false;
   /** In bytes, of those that the index does not cover. */
   onProgress?: (done: number, total: number) => void;
+  /** Hears of a thread that failed. The results are still whole. */
+  onError?: (message: string) => void;
   signal?: AbortSignal;
 }
 
@@ -32,7 +34,7 @@ export async function digestsOf(projects: Project[], options: ScanOptions): Prom
     onProgress?.(done, total);
   };
   try {
-    await runJobs(jobs, onDone, signal);
+    await runJobs(jobs, onDone, signal, options.onError);
   } finally {
     // A cancelled scan keeps the files that it finished.
     for (const refresh of refreshes) refresh.save();

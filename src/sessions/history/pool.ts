@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import type { Digest } from '../../core/history/digest';
+import { oneLine } from '../../core/text';
 import { type ScanJob, scan } from './scan';
 
 /** A thread takes about as long to start and warm up as this takes to scan. */
@@ -34,6 +35,7 @@ export async function runJobs(
   jobs: ScanJob[],
   onDone: (index: number, result: Digest | Error) => void,
   signal?: AbortSignal,
+  onError?: (message: string) => void,
 ): Promise<void> {
   const open = new Set(jobs.keys());
   const next = new Int32Array(new SharedArrayBuffer(4));
@@ -43,7 +45,7 @@ export async function runJobs(
   for (const worker of workers) {
     worker.on('message', ([index, digest]: WorkerResult) => finish(index, digest));
     // Whatever a worker fails to do is done below, where an error can be put down to its file.
-    worker.on('error', () => {});
+    worker.on('error', (error) => onError?.(`A reading thread failed, so this took longer: ${oneLine(String(error))}`));
   }
 
   let sincePause = 0;

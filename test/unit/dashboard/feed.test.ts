@@ -5,26 +5,32 @@ import { describeUsage } from '../../../src/core/dashboard/usage-words';
 import { translator } from '../../../src/core/text';
 import { Feed } from '../../../src/sessions/dashboard/feed';
 import { readRecord } from '../../../src/sessions/dashboard/record';
+import { loadHistory } from '../../../src/sessions/history/load';
 import { SavedTranscript } from '../../support/gauge';
 import { createScratch, writeWithFolders } from '../../support/scratch';
 import { image, toolUse } from '../../support/transcript';
 import { until } from '../../support/wait';
 
+vi.mock('../../../src/sessions/history/load', { spy: true });
+
 let scratch;
 let feed;
 let posted;
+let logged;
 
 beforeEach(() => {
   scratch = createScratch();
   vi.stubEnv('XDG_CACHE_HOME', scratch.tmp);
   posted = [];
-  const host = { post: (message) => posted.push(message), showPast() {}, logError() {} };
+  logged = [];
+  const host = { post: (message) => posted.push(message), showPast() {}, logError: (line) => logged.push(line) };
   feed = new Feed({ configFolder: scratch.config, modelOverrides: {} }, host);
 });
 
 afterEach(() => {
   feed.dispose();
   vi.unstubAllEnvs();
+  vi.useRealTimers();
   scratch.dispose();
 });
 
@@ -100,6 +106,23 @@ test('a cancelled scan can be started again', async () => {
   feed.history.cancel();
   await cancelled;
   expect((await shown(request)).totals.requests).toBe(1);
+});
+
+test('a scan that failed is tried again by itself', async () => {
+  new SavedTranscript(scratch.config).turn(30_000).save();
+  vi.mocked(loadHistory).mockRejectedValueOnce(new Error('No room'));
+  const failed = next('failed', ({ reason }) => reason === 'No room');
+  feed.show({ view: 'history', by: 'day', days: 0 }, []);
+  await failed;
+  expect(feed.history.isStale).toBe(false);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000, shouldAdvanceTime: true });
+  expect((await next('history')).totals.requests).toBe(1);
+});
+
+test("the failure of a scan's thread is logged", async () => {
+  await shown({ view: 'history', by: 'day', days: 0 });
+  vi.mocked(loadHistory).mock.lastCall[1].onError('No room');
+  expect(logged).toEqual(['No room']);
 });
 
 test("a block's summary has the guard's readings, and nothing that names the user's work", async () => {

@@ -9,6 +9,7 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -157,12 +158,35 @@ test('a cache folder that cannot be made changes no result', async () => {
   expect(totalsByCli({ env: { XDG_CACHE_HOME: scratch.write('a-file', '') } })).toEqual(await trueTotals());
 });
 
+/** Holds the main thread at its first pause until a worker has answered or failed, so that it cannot do all alone. */
+const AWAIT_WORKER = `const threads = require('node:worker_threads'), pause = setImmediate;
+  threads.Worker = class extends threads.Worker {
+    constructor(...args) {
+      super(...args);
+      const heard = new Promise((resolve) => this.once('message', resolve).once('error', resolve));
+      globalThis.setImmediate = (resume) => heard.then(() => pause(resume));
+    }
+  };`;
+const BYTES_FOR_TWO_THREADS = 90e6;
+
 test('runs at once, on several threads each, agree with each other and leave a sound index', async () => {
-  writeHistory(scratch.config, 90e6);
-  const run = () => promisify(execFile)(process.execPath, [CLI, 'report', '--json'], { env: scratch.env });
+  writeHistory(scratch.config, BYTES_FOR_TWO_THREADS);
+  const args = ['--require', scratch.write('await-worker.cjs', AWAIT_WORKER), CLI, 'report', '--json'];
+  const run = () => promisify(execFile)(process.execPath, args, { env: scratch.env });
   const results = await Promise.all([run(), run(), run()]);
   const { report, scanned } = await reportIn(scratch.config, scratch.index);
   expect(scanned).toBe(0);
   expect(report.totals).toEqual(await trueTotals());
-  for (const { stdout } of results) expect(JSON.parse(stdout).totals).toEqual(report.totals);
+  for (const { stdout, stderr } of results) expect([JSON.parse(stdout).totals, stderr]).toEqual([report.totals, '']);
+});
+
+test.skipIf(availableParallelism() < 2)('a thread that fails is reported, and changes no total', async () => {
+  writeHistory(scratch.config, BYTES_FOR_TWO_THREADS);
+  const breaker = scratch.write(
+    'breaker.cjs',
+    `${AWAIT_WORKER} if (!threads.isMainThread) throw new Error('No\\nroom');`,
+  );
+  const { status, stderr, json } = runCli(scratch, ['report', '--json'], { nodeArgs: ['--require', breaker] });
+  expect([status, stderr]).toEqual([0, 'A reading thread failed, so this took longer: Error: No room\n']);
+  expect(json().totals).toEqual(await trueTotals());
 });
