@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { pasteFolderOf } from '../../src/sessions/advice/pasted-images';
 import { LONG_TEXT } from '../client/guard/support';
@@ -10,8 +9,6 @@ import { writeConversation } from './support/conversations';
 import { test } from './support/fixtures';
 
 const MUTING = ['Snooze', 'Turn Off'];
-/** Longer than a window without the focus holds back. */
-const SILENCE_MS = 2500;
 
 const switchTo = (name) => (records) => records.command('model', `Set model to ${name}`);
 const miss = (tokens) => (records) => records.prompt('Back').reply('Hello.', { write: tokens });
@@ -22,9 +19,10 @@ async function setFocus({ page }, focused) {
   if (focused) await page.keyboard.press('Shift');
 }
 
-async function expectSilence(...windows) {
-  await sleep(SILENCE_MS);
-  for (const { notifications } of windows) expect(await notifications.list()).toEqual([]);
+/** Waits until the newest window has weighed a conversation's advice, and has logged why it shows none. */
+async function expectSilence(editor, name, reasons) {
+  await expect.poll(() => editor.logs().at(-1)).toContain(`No notification in session-${name}: ${reasons}`);
+  expect(await editor.notifications.list()).toEqual([]);
 }
 
 test('each kind of advice comes at its moment, with its offers', async ({ openEditor, scratch }) => {
@@ -55,7 +53,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
   writeWithFolders(join(pastes, '1.png'), pngBytes(1920, 1080));
   await status.waitFor('image +2.7k $0.022');
   expect(await status.background()).toBe('none');
-  await expectSilence(editor);
+  await expectSilence(editor, 'small', 'paste (not due)');
 
   // The timer, with no file changing.
   writeConversation(scratch, 'expiring', 180_000, { ttl: '5m', agoSeconds: 234 });
@@ -116,7 +114,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
   await notifications.waitFor('The cache of 170k tokens expires');
   await notifications.clear();
   await status.waitFor(/170k.*cold/);
-  await expectSilence(editor);
+  await expectSilence(editor, 'away', 'cold (not due)');
   await setFocus(editor, true);
   await notifications.waitFor('The cache is cold: the next send costs $0.85');
 });
@@ -131,14 +129,16 @@ test('it is quiet at start-up, in a second window, after a reload, and when told
   const editor = await openEditor();
   const { notifications, status } = editor;
   await expect.poll(() => status.background()).toBe('warning');
-  await expectSilence(editor);
+  await expectSilence(editor, 'quiet', 'switch (from before start-up), miss (from before start-up)');
 
   const second = await editor.openWindow();
   await second.status.waitFor('cold');
   conversation.append(switchTo('Fable 5.2'));
   const shown = async () => (await Promise.all([editor, second].map((window) => window.notifications.list()))).flat();
   await expect.poll(shown).toHaveLength(1);
-  await sleep(SILENCE_MS);
+  // One more change has both windows weigh the switch again.
+  conversation.append((records) => records.title('Quiet'));
+  await expect.poll(() => editor.logs().filter((log) => log.includes('session-quiet: switch (told)'))).toHaveLength(2);
   expect(await shown()).toHaveLength(1);
   await second.page.close();
 
@@ -147,7 +147,7 @@ test('it is quiet at start-up, in a second window, after a reload, and when told
   await notifications.waitFor('Compact this conversation');
   await editor.reload();
   await status.waitFor('570k');
-  await expectSilence(editor);
+  await expectSilence(editor, 'huge', 'payback (told)');
 
   const next = writeConversation(scratch, 'next', 190_000);
   next.announce(process.pid);
@@ -155,16 +155,18 @@ test('it is quiet at start-up, in a second window, after a reload, and when told
   next.append(switchTo('Sonnet 5.6'));
   await notifications.click('Snooze', 'On Sonnet 5.6');
   await editor.page.getByText('Snoozed for four hours').waitFor();
-  next.append(switchTo('Fable 5.2'));
-  await status.waitFor('$3.0');
-  await expectSilence(editor);
+  const snoozed = writeConversation(scratch, 'snoozed', 180_000);
+  snoozed.announce(process.pid);
+  await status.waitFor('180k');
+  snoozed.append(switchTo('Fable 5.2'));
+  await expectSilence(editor, 'snoozed', 'switch (muted)');
 
   writeConversation(scratch, 'off', 580_000).announce(process.pid);
   await notifications.click('Turn Off', 'Compact this conversation');
   await editor.page.getByText('Turned off in contextGauge.mutedWarnings').waitFor();
   writeConversation(scratch, 'still-off', 590_000).announce(process.pid);
   await status.waitFor('590k');
-  await expectSilence(editor);
+  await expectSilence(editor, 'still-off', 'payback (muted)');
   expect(await status.background()).toBe('warning');
 });
 

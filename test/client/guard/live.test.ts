@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, expect } from 'vitest';
 import { conversationFile } from '../../../src/core/guard/files';
 import { requestCompaction } from '../../../src/sessions/guard/compaction';
@@ -19,6 +18,24 @@ beforeEach(({ scratch, api }) => {
   install(scratch);
   scriptLarge(api);
 });
+
+/** Each tick reports the threshold and looks for a request. The second report shows that a whole tick has passed. */
+async function untilTicked(scratch, sessionId) {
+  for (let tick = 0; tick < 2; tick++) {
+    const thresholdUsd = (await until('the facts', () => factsOf(scratch, sessionId))).thresholdUsd + 1;
+    install(scratch, { thresholdUsd });
+    await until('a tick', () => factsOf(scratch, sessionId)?.thresholdUsd === thresholdUsd);
+  }
+}
+
+/** The client takes commands and prompts in turn, so a compaction that the guard began comes before this answer. */
+async function compactionsSoFar(api, scratch, panel) {
+  await untilTicked(scratch, panel.sessionId);
+  api.script({ blocks: ['The last answer.'], usage: { read: 300_000 } });
+  panel.send('Go on');
+  await panel.next('the last answer', ({ result }) => result === 'The last answer.');
+  return api.requests('compaction').length;
+}
 
 test("status shows the client's own window, auto-compact point and expiry while it runs", async ({
   claude,
@@ -92,13 +109,13 @@ test('a request waits for the turn to end, compacts once, and reports', async ({
   await api.waitForRequest(3);
 
   const clicks = [1, 2].map(() => requestCompaction(scratch.config, panel.sessionId));
-  await sleep(2500);
+  await untilTicked(scratch, panel.sessionId);
+  expect(existsSync(join(guardFolder(scratch.config), conversationFile(panel.sessionId, 'request')))).toBe(true);
   expect(api.requests('compaction')).toEqual([]);
   hold.open();
 
   expect(await Promise.all(clicks)).toEqual(Array(2).fill({ kind: 'compacted', tokensBefore: 300_003 }));
-  await sleep(2500);
-  expect(api.requests('compaction').length).toBe(1);
+  expect(await compactionsSoFar(api, scratch, panel)).toBe(1);
 });
 
 test("an expired, cancelled or other conversation's request compacts nothing", async ({ api, claude, scratch }) => {
@@ -115,9 +132,9 @@ test("an expired, cancelled or other conversation's request compacts nothing", a
 
   expect(await requestCompaction(scratch.config, panel.sessionId, AbortSignal.abort())).toEqual({ kind: 'cancelled' });
   hold.open();
-  await sleep(2500);
+  await panel.result();
 
-  expect(api.requests('compaction')).toEqual([]);
+  expect(await compactionsSoFar(api, scratch, panel)).toBe(0);
 });
 
 test('a compaction that fails is reported as failed', async ({ api, claude, scratch }) => {

@@ -98,16 +98,22 @@ export const withImage = (text: string, png: Buffer) => [
   { type: 'text', text },
 ];
 
+/** Installs a second plugin, or changes its code. Returns its folder. */
+export function writePlugin({ config }: Scratch, name: string, code: string) {
+  const folder = join(config, 'skills', name);
+  writeWithFolders(join(folder, '.claude-plugin/plugin.json'), JSON.stringify({ name }));
+  writeWithFolders(join(folder, 'hooks/hooks.json'), '{"modules":["./register.js"]}');
+  writeWithFolders(join(folder, 'hooks/register.js'), `export function register(on) { ${code}; }`);
+  return folder;
+}
+
 /** Only a subscription has plan limits, so a second plugin reports some. Returns what sets them. */
-export function standInPlan({ config }: Scratch) {
-  const folder = join(config, 'skills/stand-in-plan');
+export function standInPlan(scratch: Scratch) {
   const hook = `on('session.usage', async ($, event, next) => {
     const { value } = await next(event);
     return { value: { ...value, rateLimits: JSON.parse(await $.fs.read($.plugin.root + '/limits.json')) } };
   })`;
-  writeWithFolders(join(folder, '.claude-plugin/plugin.json'), '{"name":"stand-in-plan"}');
-  writeWithFolders(join(folder, 'hooks/hooks.json'), '{"modules":["./register.js"]}');
-  writeWithFolders(join(folder, 'hooks/register.js'), `export function register(on) { ${hook}; }`);
+  const folder = writePlugin(scratch, 'stand-in-plan', hook);
   const file = writeWithFolders(join(folder, 'limits.json'), '[]');
   const start = Date.now();
   const limit = (kind: string, percentUsed: number, hours: number) => ({

@@ -1,9 +1,10 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { terminalTest, test } from '../../support/client-fixtures';
 import { toolUse } from '../../support/stand-in';
-import { factsOf, grow, install, LONG_TEXT, OPUS, pick, question, scriptLarge } from './support';
+import { until } from '../../support/wait';
+import { factsOf, grow, install, LONG_TEXT, OPUS, pick, question, scriptLarge, writePlugin } from './support';
 
 const SESSION = '11111111-2222-4333-8444-555555555555';
 const CLIENT = { ...OPUS, args: [...OPUS.args, '--session-id', SESSION] };
@@ -58,6 +59,9 @@ terminalTest(
   'in a terminal, requests are the same, and live files do not reload the guard',
   async ({ api, claude, scratch }) => {
     const log = join(scratch.root, 'debug.log');
+    const loadsOf = (plugin) =>
+      readFileSync(log, 'utf8').match(new RegExp(`hooks module ${plugin}@skills-dir (re)?loaded`, 'g')).length;
+    const witness = writePlugin(scratch, 'witness', "on('session.start', (_, event, next) => next(event))");
 
     async function converse(guarded) {
       scriptLarge(api);
@@ -66,14 +70,16 @@ terminalTest(
       await terminal.waitFor(/OK\.[\s\S]*done/);
       await terminal.submit('Read the whole project');
       await terminal.waitFor(/Grown\.[\s\S]*done/);
-      // The client reloads a changed plugin within a second, and announces changed skills in the next request.
-      await new Promise((resolve) => setTimeout(resolve, 3000));
+      if (guarded) await until('the facts', () => factsOf(scratch, SESSION)?.cache);
+      // The client reloads changed plugins, and announces changed skills in the next request. This change comes last.
+      const loads = loadsOf('witness');
+      appendFileSync(join(witness, 'hooks/register.js'), '\n// Changed');
+      await until('the other plugin to be reloaded', () => loadsOf('witness') > loads);
       terminal.paste(LONG_TEXT);
       await terminal.waitFor('Pasted text');
       await terminal.submit('Why?');
       if (guarded) {
         await terminal.waitFor('Keep editing');
-        expect(factsOf(scratch, SESSION).cache).toBeDefined();
         await pick(terminal, 'Send');
       }
       await terminal.waitFor('Answered.');
@@ -88,6 +94,6 @@ terminalTest(
 
     expect(guarded.length).toBe(3);
     expect(guarded).toEqual(without);
-    expect(readFileSync(log, 'utf8').match(/context-gauge@skills-dir session\.start settled/g).length).toBe(1);
+    expect(loadsOf('context-gauge')).toBe(1);
   },
 );

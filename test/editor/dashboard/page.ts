@@ -4,18 +4,28 @@ import { formatTokens, formatUsd } from '../../../src/core/format';
 import { Dashboard } from '../support/dashboard';
 import { closeDocument, dashboard, demo, editor, json } from './shared';
 
+async function takeTurn() {
+  const shown = () => formatTokens(json('status').context.tokens);
+  // A turn that leaves the rounded figure as it was would not show.
+  for (const before = shown(); shown() === before; ) {
+    demo.live.run(demo.live.turn(1));
+    demo.live.save(demo.config);
+  }
+  await editor.status.waitFor(shown());
+}
+
 test('a hidden dashboard does no work and keeps its state, and catches up when shown', async () => {
   await dashboard.show('timeline');
   await dashboard.button('Zoom in').click();
   const requests = await dashboard.rows('Requests');
   await editor.runCommand('File: New Untitled Text File');
-  await expect.poll(() => dashboard.messagesWithin(1500)).toBe(0);
+  await takeTurn();
 
-  const counting = dashboard.messagesWithin(5000);
-  demo.live.run(demo.live.turn(2));
-  demo.live.save(demo.config);
-  await editor.status.waitFor(formatTokens(json('status').context.tokens));
-  expect(await counting).toBe(0);
+  const messages = await dashboard.countMessages();
+  // Whatever the first turn sent to the page has arrived when the second shows in the status bar.
+  await takeTurn();
+  await takeTurn();
+  expect(await messages()).toBe(0);
 
   await closeDocument();
   const slider = dashboard.frame.getByRole('slider');
@@ -23,8 +33,7 @@ test('a hidden dashboard does no work and keeps its state, and catches up when s
   await expect.poll(() => slider.getAttribute('aria-valuemax')).toBe(count());
   expect(await dashboard.rows('Requests')).toEqual(requests);
 
-  demo.live.run(demo.live.turn(1));
-  demo.live.save(demo.config);
+  await takeTurn();
   await expect.poll(() => slider.getAttribute('aria-valuemax')).toBe(count());
 });
 

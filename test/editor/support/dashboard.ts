@@ -66,13 +66,10 @@ export class Dashboard {
     });
   }
 
-  /** How many messages the host sends in this time. */
-  messagesWithin(milliseconds: number) {
-    return this.frame.evaluate(`new Promise((resolve) => {
-      let count = 0;
-      addEventListener('message', () => count++);
-      setTimeout(() => resolve(count), ${milliseconds});
-    })`);
+  /** Returns what gives the number of messages that the host has sent from now on. */
+  async countMessages() {
+    await this.frame.evaluate(`window.messages = 0; addEventListener('message', () => window.messages++)`);
+    return () => this.frame.evaluate<number>('window.messages');
   }
 
   /** Every finding of axe-core, serious or not. */
