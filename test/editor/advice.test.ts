@@ -44,7 +44,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
   await notifications.click('Compact First');
   await notifications.waitFor('/compact is copied');
   expect(await editor.readClipboard()).toBe('/compact');
-  await notifications.clear();
+  await notifications.click('Cancel', '/compact is copied');
 
   // A cheap paste stays in the status bar.
   const small = writeConversation(scratch, 'small', 60_000);
@@ -105,8 +105,7 @@ test('each kind of advice comes at its moment, with its offers', async ({ openEd
     'Clear',
   ]);
   await notifications.click('Clear');
-  await notifications.waitFor('/clear is copied');
-  await notifications.clear();
+  await notifications.click('Cancel', '/clear is copied');
 
   // Away from the window while the cache expires, and then back.
   await setFocus(editor, false);
