@@ -1,12 +1,30 @@
 import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
+
+// The cache holds the program's own objects, so it is of use only to a build of the same source.
+const sources = (await readdir('src', { recursive: true })).filter((name) => /\.(ts|json)$/.test(name)).sort();
+const sourceHash = crc32((await Promise.all(sources.map((name) => readFile(`src/${name}`)))).join()).toString(16);
+
+// `atomically` would take over the process's signals, to tidy up after asynchronous writes, which we never make.
+const withoutSignals = { 'when-exit': 'data:text/javascript,export default () => {}' };
 
 const common = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning', metafile: true };
 // jsonc-parser's CommonJS entry requires its parts at run time, which a bundle cannot follow.
-const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+const node = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  alias: withoutSignals,
+  define: { 'process.env.SOURCE_HASH': `'${sourceHash}'` },
+};
 
 // The SDK is large and seldom needed, so it is a bundle of its own, which the others load when they must.
-const withSdkApart = { alias: { '@anthropic-ai/sdk': './anthropic-sdk.js' }, external: ['./anthropic-sdk.js'] };
+const withSdkApart = {
+  alias: { ...withoutSignals, '@anthropic-ai/sdk': './anthropic-sdk.js' },
+  external: ['./anthropic-sdk.js'],
+};
 
 // Each command is a bundle of its own, so that none pays for compiling the others. `require` is quicker than `import()`.
 const cli = { ...node, ...withSdkApart, supported: { 'dynamic-import': false } };

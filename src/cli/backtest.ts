@@ -5,8 +5,8 @@ import { Backtest, type BacktestRow, onceEach } from '../core/backtest';
 import { asLastUsage, LARGE_STEP, type Score, scoreOf } from '../core/backtest-score';
 import type { ModelTable } from '../core/cost/models';
 import { formatCount } from '../core/format';
-import { agentIdOf, filesOf } from '../sessions/files';
-import { Tail } from '../sessions/tail';
+import { filesOf, mainFileOf } from '../sessions/files';
+import { recordsIn } from '../sessions/records';
 import { loadModels, print } from './command';
 import { notATranscript } from './session';
 import { table } from './table';
@@ -44,16 +44,14 @@ function transcriptsAt(path: string): string[] {
 
 function* rowsOf(paths: string[], models: ModelTable): Generator<BacktestRow> {
   for (const path of paths) {
-    const backtest = new Backtest({ models }, { role: agentIdOf(path) ? 'root' : 'main' });
-    const rows: BacktestRow[] = [];
+    const backtest = new Backtest({ models }, mainFileOf(path).source);
     const lines = { good: 0, bad: 0 };
-    new Tail(path, (record, line) => {
+    for (const [record, line] of recordsIn(path)) {
       lines[record ? 'good' : 'bad']++;
       const row = record && backtest.add(record, line);
-      if (row) rows.push(row);
-    }).readToEnd();
+      if (row) yield row;
+    }
     if (paths.length === 1 && lines.bad && !lines.good) throw notATranscript(path);
-    yield* rows;
   }
 }
 

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import type { Pricing } from '../core/cost/quote';
 import { type Skipped, type Target, targetOf } from '../core/estimate/files/report';
 import { describeBilledOffer, describeInexact, describeProblem, describeSending } from '../core/estimate/files/words';
 import { oneLine } from '../core/text';
@@ -7,10 +8,9 @@ import { currentConversation } from '../sessions/current';
 import { type Asker, accessFromEnvironment } from '../sessions/estimate/exact';
 import { type Input, readStream } from '../sessions/estimate/input';
 import { runEstimate } from '../sessions/estimate/run';
-import { type LoadOptions, loadConversation } from '../sessions/history/conversation';
+import { loadSnapshot } from '../sessions/saved-state';
 import { configFolder, loadModels, printJson, t } from './command';
 import { printEstimate, shortPath } from './estimate-table';
-import { withProgress } from './progress';
 import { activeSession } from './session';
 
 const OPTIONS = {
@@ -30,18 +30,16 @@ async function inputsOf(paths: string[]): Promise<Input[]> {
   return paths.length ? paths.map((path) => (path === '-' ? piped : { path })) : [piped];
 }
 
-async function activeTarget(model: string | undefined, options: LoadOptions): Promise<Target> {
-  const { models } = options;
+async function activeTarget(model: string | undefined, pricing: Pricing): Promise<Target> {
+  const { models } = pricing;
   const session = activeSession();
   // A client that has just started has no transcript yet. The tokens do not need one.
-  const snapshot =
-    session &&
-    (await withProgress((scan) => loadConversation(session.path, { ...scan, ...options }).catch(() => undefined)));
+  const snapshot = session && (await loadSnapshot(session.path, models).catch(() => undefined));
   if (!session || !snapshot) {
     const client = readClientSettings(configFolder(), { cwd: process.cwd(), ...session?.running });
     return targetOf({ model, client }, models);
   }
-  const current = currentConversation(configFolder(), { ...session, snapshot }, options);
+  const current = currentConversation(configFolder(), { ...session, snapshot }, pricing);
   return targetOf({ model, client: current.client, state: current.snapshot.main }, models);
 }
 
@@ -73,13 +71,10 @@ export async function run(args: string[]): Promise<void> {
   if (values.model === '') throw new Error("--model takes a model's id, such as claude-opus-5-6");
   const inputs = await inputsOf(positionals);
   const models = loadModels();
-  const pricing = { models, now: Date.now() };
-  const target = await activeTarget(values.model, pricing);
-  // The quick reading leaves out old images, which decide whether a new one costs a rewrite.
-  const targetForImages = () => activeTarget(values.model, { ...pricing, plainBelow: Number.POSITIVE_INFINITY });
+  const target = await activeTarget(values.model, { models, now: Date.now() });
   const access = values.exact ? accessFromEnvironment() : undefined;
   const job = { inputs, target, modelOverrides: models.overrides, access };
-  const result = await runEstimate(job, askerFor(Boolean(values['allow-billed'])), targetForImages);
+  const result = await runEstimate(job, askerFor(Boolean(values['allow-billed'])));
 
   const { rows, skipped, failure } = result;
   const refused = skipped.filter(({ named }) => named);

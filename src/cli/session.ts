@@ -1,8 +1,7 @@
 import type { Snapshot } from '../core/conversation/state';
 import { Catalog } from '../sessions/catalog';
 import { chooseSession } from '../sessions/choose';
-import { sessionIdOf } from '../sessions/files';
-import { type RunningClient, runningClients } from '../sessions/running';
+import { clientOf, type RunningClient, runningClients } from '../sessions/running';
 import { Workspace } from '../sessions/workspace';
 import { configFolder } from './command';
 
@@ -20,9 +19,7 @@ export function activeSession(): Session | undefined {
 /** The one FILE of a command's arguments, or else the active session. */
 export function sessionOf([file, ...others]: string[]): Session {
   if (others.length) throw new Error(`expected one transcript, but got ${others.length + 1}`);
-  const runs = ({ sessionId }: RunningClient) => sessionId === sessionIdOf(file ?? '');
-  const session =
-    file === undefined ? activeSession() : { path: file, running: runningClients(configFolder()).find(runs) };
+  const session = file === undefined ? activeSession() : { path: file, running: clientOf(configFolder(), file) };
   if (!session)
     throw new Error(`no Claude Code conversation for ${process.cwd()} in ${configFolder()}; name a transcript file`);
   return session;

@@ -7,9 +7,8 @@ import { priceListCells, priceListHeadings } from '../core/cost/price-list';
 import { type Status, statusOf } from '../core/status';
 import { describeGauge, describeStatus } from '../core/status-words';
 import { currentConversation } from '../sessions/current';
-import { loadConversation } from '../sessions/history/conversation';
+import { loadSnapshot } from '../sessions/saved-state';
 import { configFolder, loadModels, print, printJson, t } from './command';
-import { withProgress } from './progress';
 import { assertTranscript, sessionOf } from './session';
 import { table } from './table';
 
@@ -39,7 +38,7 @@ export async function run(args: string[]): Promise<void> {
   const now = timeOf(values.now);
   const { path, running } = sessionOf(positionals);
   const models = loadModels();
-  const snapshot = await withProgress((scan) => loadConversation(path, { ...scan, models, now }));
+  const snapshot = await loadSnapshot(path, models);
   assertTranscript(path, snapshot);
   const current = currentConversation(configFolder(), { path, snapshot, running }, { now, models });
   const status = statusOf(current.snapshot, current.client, { now, models });

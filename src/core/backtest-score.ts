@@ -1,4 +1,5 @@
 import type { BacktestRow } from './backtest';
+import { quantile } from './quantile';
 
 /** A step that adds this many tokens or more is large. */
 export const LARGE_STEP = 1000;
@@ -18,9 +19,6 @@ export interface Score {
   /** Of the whole context. */
   afterCompaction?: number;
 }
-
-const quantile = (values: number[], share: number): number | undefined =>
-  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 const errorOf = (row: BacktestRow): number => Math.abs(row.predicted - row.actual);
 const growthOf = (row: BacktestRow): number => row.actual - row.previous;

@@ -45,16 +45,18 @@ export function describeRoom({ upper, compactAt, compactWindow, source }: Status
 }
 
 function describeColdCause(cause: ColdCause | undefined, t: Translate): string {
-  const causes: Partial<Record<ColdCause, string>> = {
+  const causes: Record<ColdCause, string> = {
     expiry: t('it has expired'),
     model: t('the model changed'),
     effort: t('the effort changed'),
     fast: t('fast mode was turned on'),
     upgrade: t('Claude Code was upgraded'),
     tools: t('the tools or system prompt changed'),
+    system: t('the system prompt changed'),
     image: t('old images will be dropped'),
+    history: t('earlier messages changed'),
   };
-  return (cause && causes[cause]) ?? t('earlier messages changed');
+  return causes[cause ?? 'history'];
 }
 
 function describeCache(

@@ -26,3 +26,13 @@ export const translator =
   (bundle: Record<string, string> = {}): Translate =>
   (message, ...values) =>
     (bundle[message] ?? message).replace(/\{(\d+)\}/g, (mark, index) => String(values[Number(index)] ?? mark));
+
+/** 32 bits. Another `multiplier` gives another 32. */
+export function hashOf(text: string, multiplier = 0x9e3779b1): number {
+  let state = multiplier;
+  for (let at = 0; at < text.length; at++) {
+    state = Math.imul(state ^ text.charCodeAt(at), multiplier);
+    state ^= state >>> 15;
+  }
+  return state;
+}

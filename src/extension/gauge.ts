@@ -13,6 +13,8 @@ import { Terminals } from './terminals';
 
 const PINNED_KEY = 'pinnedTranscript';
 const FIRST_RESTART_MS = 1000;
+/** The wait doubles up to this, and a reader that has run for this long starts again from the first wait. */
+const LONGEST_RESTART_MS = 60_000;
 
 /** The followed conversation, as the engine worker reports it. Every surface reads it from here. */
 export class Gauge implements vscode.Disposable {
@@ -29,7 +31,7 @@ export class Gauge implements vscode.Disposable {
   private link: WorkerLink<Engine>;
   private sent = { setup: '', focus: '' };
   private restart: NodeJS.Timeout | undefined;
-  private crashes = 0;
+  private restartMs = 0;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -87,16 +89,16 @@ export class Gauge implements vscode.Disposable {
   private startEngine(): WorkerLink<Engine> {
     const host: EngineHost = { show: (view) => this.show(view), logError: (message) => this.log.error(message) };
     this.sent = { setup: '', focus: '' };
+    const startedAt = Date.now();
     const onCrash = (error: Error) => {
       this.log.error('The reader stopped and will be started again.', error);
       this.show({ absence: { why: 'unreadable', path: this.followed?.path ?? this.configFolder, code: error.name } });
-      this.restart = setTimeout(
-        () => {
-          this.link = this.startEngine();
-          this.sync();
-        },
-        FIRST_RESTART_MS * 2 ** this.crashes++,
-      );
+      const doubled = Date.now() - startedAt > LONGEST_RESTART_MS ? 0 : 2 * this.restartMs;
+      this.restartMs = Math.min(doubled || FIRST_RESTART_MS, LONGEST_RESTART_MS);
+      this.restart = setTimeout(() => {
+        this.link = this.startEngine();
+        this.sync();
+      }, this.restartMs);
     };
     return startWorker<Engine>(this.context.asAbsolutePath('dist/engine.js'), host, onCrash, LEAN_LIMITS);
   }

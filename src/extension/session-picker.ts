@@ -2,40 +2,33 @@ import * as vscode from 'vscode';
 import { formatDuration } from '../core/format';
 import { statusOf } from '../core/status';
 import { describeGauge } from '../core/status-words';
-import type { SessionSummary } from '../sessions/engine';
+import type { ConversationSummary } from '../sessions/engine';
 import type { Gauge } from './gauge';
 import { labelText } from './safe-text';
 
 const { t } = vscode.l10n;
-const FIRST_BATCH = 12;
-const LARGEST_BATCH = 100;
+/** Each change of the list redraws it. */
+const REDRAW_MS = 100;
 
 interface SessionItem extends vscode.QuickPickItem {
   path?: string;
 }
 
-function itemOf({ path, snapshot, isRunning }: SessionSummary, gauge: Gauge): SessionItem {
+function itemOf({ path, snapshot, client, isRunning }: ConversationSummary, gauge: Gauge): SessionItem {
   const pricing = gauge.pricing();
-  const { followed } = gauge;
-  const isFollowed = path === followed?.path;
-  // The followed one has been read whole, which shows its title and its window.
-  const known = isFollowed ? followed.snapshot : snapshot;
-  const status = statusOf(
-    known,
-    { ...followed?.client, ...(!isFollowed && { live: undefined, flagWindow: undefined }) },
-    pricing,
-  );
-  const { lastEventAt } = known.main;
+  const isFollowed = path === gauge.followed?.path;
+  const status = statusOf(snapshot, client, pricing);
+  const { lastEventAt } = snapshot.main;
   const details = [
     isRunning && t('running'),
     status.modelName,
     lastEventAt && t('{0} ago', formatDuration(pricing.now - lastEventAt)),
-    known.cwd,
+    snapshot.cwd,
   ];
   return {
     path,
     iconPath: new vscode.ThemeIcon(path === gauge.pinned ? 'pin' : isFollowed ? 'eye' : 'comment-discussion'),
-    label: labelText(known.title || t('New conversation')),
+    label: labelText(snapshot.title || t('New conversation')),
     description: status.model ? describeGauge(status, pricing.now, t) : undefined,
     detail: labelText(details.filter(Boolean).join(' · ')),
   };
@@ -63,9 +56,11 @@ export async function pickSession(gauge: Gauge): Promise<void> {
 
   const paths = await gauge.engine.listSessions();
   while (isOpen && paths.length) {
-    const summaries = await gauge.engine.summarise(
-      paths.splice(0, picker.items.length > 1 ? LARGEST_BATCH : FIRST_BATCH),
-    );
+    const summaries: ConversationSummary[] = [];
+    for (const until = Date.now() + REDRAW_MS; isOpen && paths.length && Date.now() < until; ) {
+      const summary = await gauge.engine.summarise(paths.shift() as string);
+      if (summary) summaries.push(summary);
+    }
     if (!isOpen) return;
     const { activeItems } = picker;
     picker.items = [...picker.items, ...summaries.map((summary) => itemOf(summary, gauge))];

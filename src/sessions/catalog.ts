@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { closingField, namesIn, openingField } from './files';
+import { attempt, modifiedAt, namesIn } from './disk';
+import { findFirst, findLast } from './records';
 import { projectNameOf, type Workspace } from './workspace';
 
 interface Entry {
@@ -11,15 +12,6 @@ interface Entry {
 }
 
 const isTranscriptName = (name: string): boolean => name.endsWith('.jsonl') && !name.startsWith('agent-');
-
-export function modifiedAt(path: string): number | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? stats.mtimeMs : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** A workspace's transcripts in one config folder. */
 export class Catalog {
@@ -65,9 +57,8 @@ export class Catalog {
 
   /** After `/cd` only the later records name the new folder. */
   private confirm(path: string): boolean {
-    return [openingField, closingField].some((read) => {
-      const cwd = read(path, 'cwd');
-      return cwd !== undefined && this.workspace.contains(cwd);
-    });
+    const isOurs = (cwd: string | undefined) => cwd !== undefined && this.workspace.contains(cwd);
+    const latest = () => findLast(path, ({ cwd }) => cwd, statSync(path).size).at(-1);
+    return isOurs(findFirst(path, ({ cwd }) => cwd)) || isOurs(attempt(latest));
   }
 }

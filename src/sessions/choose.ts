@@ -1,4 +1,5 @@
-import { type Catalog, modifiedAt } from './catalog';
+import type { Catalog } from './catalog';
+import { modifiedAt } from './disk';
 import { isScript, type RunningClient } from './running';
 
 export interface Focus {

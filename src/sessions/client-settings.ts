@@ -6,7 +6,7 @@ import { CURRENT_MODELS } from '../core/cost/models';
 import { DEFAULT_CLIENT_LIMITS } from '../core/estimate/files/client-limits';
 import { scaled } from '../core/format';
 import { asAmount, asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
-import { readJsonFile } from './json-file';
+import { readJsonFile } from './disk';
 import type { ClientOptions } from './processes';
 
 export const CLIENT_SETTINGS_FILE = 'settings.json';

@@ -1,11 +1,11 @@
-import type { Snapshot, ThreadState } from '../core/conversation/state';
+import type { ThreadState } from '../core/conversation/state';
 import { type ModelOverrides, ModelTable } from '../core/cost/models';
 import { sizePaste } from '../core/dashboard/paste-size';
 import type { Focus } from './choose';
-import { sessionIdOf } from './files';
+import { type CurrentConversation, currentConversation } from './current';
 import { Follower, type FollowerView } from './follower';
-import { peek } from './peek';
-import { runningClients } from './running';
+import { clientOf } from './running';
+import { loadSnapshot } from './saved-state';
 import { serve } from './worker-link';
 
 export interface EngineSetup {
@@ -19,11 +19,9 @@ export interface EngineHost {
   logError(message: string): void;
 }
 
-/** From the end of the transcript only. */
-export interface SessionSummary {
+export interface ConversationSummary extends CurrentConversation {
   path: string;
   isRunning: boolean;
-  snapshot: Snapshot;
 }
 
 let current: { follower: Follower; models: ModelTable; configFolder: string } | undefined;
@@ -45,18 +43,14 @@ const engine = {
   /** Newest first. */
   listSessions: (): string[] => [...(current?.follower.catalog.newestFirst() ?? [])],
 
-  /** Leaves out a file that has gone or cannot be read. */
-  summarise(paths: string[]): SessionSummary[] {
-    if (!current) return [];
+  /** As the gauge would show it. Nothing for a file that has gone or cannot be read. */
+  async summarise(path: string): Promise<ConversationSummary | undefined> {
+    const snapshot = current && (await loadSnapshot(path, current.models).catch(() => undefined));
+    if (!current || !snapshot) return undefined;
     const { models, configFolder } = current;
-    const running = new Set(runningClients(configFolder).map((client) => client.sessionId));
-    return paths.flatMap((path) => {
-      try {
-        return { path, isRunning: running.has(sessionIdOf(path)), snapshot: peek(path, { models }).snapshot() };
-      } catch {
-        return [];
-      }
-    });
+    const running = clientOf(configFolder, path);
+    const conversation = currentConversation(configFolder, { path, snapshot, running }, { now: Date.now(), models });
+    return { ...conversation, path, isRunning: running !== undefined };
   },
 };
 

@@ -1,15 +1,13 @@
 import { dirname, sep } from 'node:path';
 import type { Conversation } from '../core/conversation/conversation';
+import type { ConversationFile, Reader } from '../core/conversation/reader';
 import type { ThreadOptions } from '../core/conversation/thread';
-import { agentIdOf, fileOf, filesOf, subagentFolderOf } from './files';
-import { PEEK_BYTES, peek } from './peek';
-import { ConversationReader } from './reader';
-import { withFile } from './tail';
+import { agentIdOf, fileOf, subagentFolderOf } from './files';
+import { noticeAll, readChunk, readerOf } from './reader';
 import { FolderWatch } from './watch';
 
 /** Workflows nest subagents a few folders below `<session>/subagents`. */
 const WATCH_DEPTH = 5;
-const PEEK_ABOVE_BYTES = 8 * PEEK_BYTES;
 
 export type LiveUpdate =
   /** While not `complete`, the conversation is only the end of the file. */
@@ -24,9 +22,7 @@ export interface LiveListener {
 
 /** Keeps a conversation up to date with its files. Reading is synchronous, so this belongs in a worker. */
 export class LiveConversation {
-  private reader: ConversationReader | undefined;
-  private caughtUp = false;
-  private peekIsStale = true;
+  private reader: Reader | undefined;
   private disposed = false;
   private scheduled: NodeJS.Immediate | undefined;
   private watch: FolderWatch | undefined;
@@ -37,6 +33,10 @@ export class LiveConversation {
     private readonly listener: LiveListener,
   ) {
     this.schedule();
+  }
+
+  get files(): ConversationFile[] {
+    return this.reader?.known ?? [];
   }
 
   dispose(): void {
@@ -62,16 +62,14 @@ export class LiveConversation {
   }
 
   private changed(path: string): void {
-    if (path === this.path) this.peekIsStale = true;
-    const file = this.reader?.files.get(path) ?? fileOf(this.path, path);
+    const file = this.files.find((known) => known.path === path) ?? fileOf(this.path, path);
     if (!file) return;
     this.reader?.notice(file);
     this.schedule();
   }
 
   private resync(): void {
-    const { reader } = this;
-    for (const file of reader ? [...reader.files.values(), ...filesOf(this.path)] : []) reader?.notice(file);
+    if (this.reader) noticeAll(this.reader);
     this.schedule();
   }
 
@@ -88,35 +86,19 @@ export class LiveConversation {
 
   private advance(): LiveUpdate | undefined {
     try {
-      if (!this.caughtUp && this.peekIsStale) {
-        this.peekIsStale = false;
-        if (withFile(this.path, (_, size) => size) > PEEK_ABOVE_BYTES) {
-          const conversation = peek(this.path, this.options);
-          this.schedule();
-          return { conversation, complete: false };
-        }
-      }
-      this.reader ??= new ConversationReader(this.path, this.options);
-      const { conversation } = this.reader;
-      const progress = this.reader.read();
-      if (progress === 'replaced') this.forget();
-      if (progress !== 'done') {
-        this.schedule();
-        return undefined;
-      }
-      this.caughtUp = true;
-      return { conversation, complete: true };
+      this.reader ??= readerOf(this.path, { ...this.options, previews: true });
+      const { reader } = this;
+      const hadPreview = reader.preview;
+      readChunk(reader);
+      const { conversation, preview } = reader;
+      if (!reader.wanted(0)) return { conversation, complete: true };
+      this.schedule();
+      return preview && !hadPreview ? { conversation: preview, complete: false } : undefined;
     } catch (error) {
-      this.forget();
+      this.reader = undefined;
       const { code } = error as NodeJS.ErrnoException;
       if (!code) this.listener.onError?.(error);
       return { problem: code ?? 'unreadable' };
     }
-  }
-
-  private forget(): void {
-    this.reader = undefined;
-    this.caughtUp = false;
-    this.peekIsStale = true;
   }
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import QuickLRU from 'quick-lru';
+import { RecentMap } from '../core/recent-map';
 import { asText, asTime } from '../core/transcript/json';
-import { namesIn } from './files';
-import { readJsonFile } from './json-file';
+import { namesIn, readJsonFile } from './disk';
+import { sessionIdOf } from './files';
 import { type ClientOptions, describeProcess, isRunning } from './processes';
 
 /** A Claude Code process, as it describes itself in `sessions/<pid>.json`. */
@@ -23,7 +23,7 @@ export interface RunningClient {
   promptedAt?: number;
 }
 
-const processes = new QuickLRU<string, ReturnType<typeof describeProcess>>({ maxSize: 100 });
+const processes = new RecentMap<string, ReturnType<typeof describeProcess>>(100);
 
 const timeIn = (value: unknown): number | undefined => (typeof value === 'number' ? value : asTime(value));
 
@@ -66,3 +66,6 @@ export function runningClients(configFolder: string): RunningClient[] {
     .filter(isClientFile)
     .flatMap((name) => readRunningClient(configFolder, Number.parseInt(name, 10)) ?? []);
 }
+
+export const clientOf = (configFolder: string, transcript: string): RunningClient | undefined =>
+  runningClients(configFolder).find(({ sessionId }) => sessionId === sessionIdOf(transcript));

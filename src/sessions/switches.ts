@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { crc32 } from 'node:zlib';
 import * as v from 'valibot';
 import type { ThreadState, UnrecordedSwitch } from '../core/conversation/state';
 import type { ClientSettings } from '../core/cost/limits';
@@ -8,11 +7,9 @@ import type { ModelTable } from '../core/cost/models';
 import { type Defaults, defaultsSchema, noteDefaults } from '../core/switches/defaults';
 import { findSwitch, isJustResumed } from '../core/switches/unrecorded';
 import { isObject } from '../core/transcript/json';
-import { cacheFolder } from './cache-folder';
-import { modifiedAt } from './catalog';
+import { cachePath, shortNameOf, writeCache } from './cache';
 import { CLIENT_SETTINGS_FILE } from './client-settings';
-import { writeGuardFile } from './guard/folder';
-import { readJsonFile } from './json-file';
+import { modifiedAt, readJsonFile } from './disk';
 import { isScript, type RunningClient, runningClients } from './running';
 
 const keptSchema = v.object({ model: v.string(), at: v.number() });
@@ -46,8 +43,8 @@ export function unrecordedSwitchOf(
   { state, running, client }: { state: ThreadState; running: RunningClient; client: ClientSettings },
   models: ModelTable,
 ): UnrecordedSwitch | undefined {
-  const name = `models-${crc32(configFolder).toString(16)}.json`;
-  const seen = v.parse(v.fallback(seenSchema, { defaults: {}, clients: [] }), readJsonFile(join(cacheFolder(), name)));
+  const note = cachePath(`${shortNameOf(configFolder)}.models`);
+  const seen = v.parse(v.fallback(seenSchema, { defaults: {}, clients: [] }), readJsonFile(note));
   const clients = runningClients(configFolder).filter((other) => !isScript(other));
   const defaults = currentDefaults(configFolder, seen.defaults, clients);
   const { pid, startedAt, sessionId, openedAt } = running;
@@ -64,10 +61,6 @@ export function unrecordedSwitchOf(
   const others = seen.clients.filter((other) => other.pid !== pid && clients.some((live) => live.pid === other.pid));
   const own = { pid, startedAt, sessionId, ...(brought && { brought }), ...(keeps && { keeps }) };
   const now = { defaults, clients: [...others, own].sort((a, b) => a.pid - b.pid) };
-  try {
-    if (!isDeepStrictEqual(now, seen)) writeGuardFile(cacheFolder(), name, now);
-  } catch {
-    // Without the note, any later write of the settings counts as a possible change.
-  }
+  if (!isDeepStrictEqual(now, seen)) writeCache(note, JSON.stringify(now));
   return found;
 }

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { namesIn } from './files';
+import { attempt, namesIn } from './disk';
 
 /** Past this length the client cuts a project folder's name and adds a hash. */
 export const MAX_NAME_LENGTH = 200;
@@ -13,19 +13,12 @@ function comparable(path: string): string {
   return `${(isWindows ? path.replaceAll('\\', '/').toLowerCase() : path).normalize().replace(/\/+$/, '')}/`;
 }
 
-function attempt(find: () => string): string[] {
-  try {
-    return [find()];
-  } catch {
-    return [];
-  }
-}
-
 /** Git lists a checkout's linked worktrees, each with the path of its `.git` file. */
 function worktreesOf(folder: string): string[] {
   const list = join(folder, '.git', 'worktrees');
-  return namesIn(list).flatMap((name) =>
-    attempt(() => dirname(resolve(list, name, readFileSync(join(list, name, 'gitdir'), 'utf8').trim()))),
+  return namesIn(list).flatMap(
+    (name) =>
+      attempt(() => dirname(resolve(list, name, readFileSync(join(list, name, 'gitdir'), 'utf8').trim()))) ?? [],
   );
 }
 
@@ -35,7 +28,11 @@ export class Workspace {
   private readonly names: string[];
 
   constructor(folders: string[]) {
-    const paths = folders.flatMap((folder) => [folder, ...attempt(() => realpathSync(folder)), ...worktreesOf(folder)]);
+    const paths = folders.flatMap((folder) => [
+      folder,
+      attempt(() => realpathSync(folder)) ?? folder,
+      ...worktreesOf(folder),
+    ]);
     this.roots = paths.map(comparable);
     this.names = paths
       .flatMap((path) => [path.normalize('NFC'), path.normalize('NFD')])

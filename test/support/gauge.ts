@@ -15,11 +15,7 @@ export const models = new ModelTable();
 /** Feeds a built transcript to the core. */
 export function conversationOf(transcript, options = {}) {
   const conversation = new Conversation({ models, ...options });
-  for (const [index, line] of transcript.lines().entries()) {
-    const record = parseLine(line);
-    if (record) conversation.add(record, index + 1);
-    else conversation.badLines++;
-  }
+  for (const [index, line] of transcript.lines().entries()) conversation.add(parseLine(line), index + 1);
   return conversation;
 }
 

@@ -4,8 +4,9 @@ import { Conversation } from '../../src/core/conversation/conversation';
 import type { Request } from '../../src/core/conversation/history';
 import { ModelTable } from '../../src/core/cost/models';
 import type { TranscriptRecord } from '../../src/core/transcript/events';
-import { agentIdOf, namesIn } from '../../src/sessions/files';
-import { Tail } from '../../src/sessions/tail';
+import { namesIn } from '../../src/sessions/disk';
+import { agentIdOf } from '../../src/sessions/files';
+import { recordsIn } from '../../src/sessions/records';
 
 export const models = new ModelTable();
 
@@ -37,8 +38,7 @@ export function readCorpus(folder: string): CorpusFile[] {
   return namesIn(join(folder, 'projects'), true).flatMap((name) => {
     const path = join(folder, 'projects', name);
     if (!name.endsWith('.jsonl') || redacted.has(path)) return [];
-    const records: CorpusFile['records'] = [];
-    new Tail(path, (record, line) => records.push({ record, line })).readToEnd();
+    const records = [...recordsIn(path)].map(([record, line]) => ({ record, line }));
     return [{ path, repository: name.split(/[\\/]/)[0] ?? '', role: agentIdOf(name) ? 'root' : 'main', records }];
   });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { groupBy, sumOf } from '../../src/core/analysis/groups';
 import { formatCount } from '../../src/core/format';
 import { cachedOf, inputOf } from '../../src/core/transcript/usage';
-import { namesIn } from '../../src/sessions/files';
+import { namesIn } from '../../src/sessions/disk';
 import { readConversation } from '../../src/sessions/reader';
 import { models } from './corpus';
 

@@ -1,6 +1,6 @@
 import type { Measure } from '../../src/core/estimate/measure';
 import { type Equation, residualOf, ridge } from '../../src/core/estimate/ridge';
-import { TEXT_FEATURES } from '../../src/core/estimate/scan';
+import { countAt, TEXT_FEATURES } from '../../src/core/estimate/scan';
 import { noiseOf } from '../../src/core/estimate/spreads';
 import { countsOf, startsTurn } from '../../src/core/estimate/steps';
 import { sumOf } from '../../src/core/estimate/sum';
@@ -51,9 +51,10 @@ function tableOf(names: string[], values: number[][]): WeightTable {
 function slopesOf(measures: Measure[], { text, styles }: Weights['old']): Map<string, number> {
   const slopes = new Map<string, number>();
   const add = (name: string, slope: number) => slope && slopes.set(name, (slopes.get(name) ?? 0) + slope);
-  for (const { text: counts = [], style = '', marks = {} } of measures) {
-    for (const [index, count] of counts.entries()) {
-      add(`text:${TEXT_FEATURES[index]}`, count * (1 + (styles.get(style) ?? 0)));
+  for (const { text: counts, style = '', marks = {} } of measures) {
+    for (const [index, feature] of TEXT_FEATURES.entries()) {
+      const count = counts ? countAt(counts, index) : 0;
+      add(`text:${feature}`, count * (1 + (styles.get(style) ?? 0)));
       add(`styles:${style}`, count * text[index]);
     }
     for (const [mark, count] of Object.entries(marks)) add(`marks:${mark}`, count);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { formatUsd } from '../../src/core/format';
-import { agentIdOf, namesIn } from '../../src/sessions/files';
+import { namesIn } from '../../src/sessions/disk';
+import { agentIdOf } from '../../src/sessions/files';
 import { entriesOf, replay } from './replay';
 
 const [folder] = process.argv.slice(2);

@@ -8,7 +8,7 @@ import { imageSizeOf } from '../../src/core/estimate/images';
 import type { TranscriptRecord } from '../../src/core/transcript/events';
 import type { Call } from '../../src/core/transcript/usage';
 import { filesOf } from '../../src/sessions/files';
-import { Tail } from '../../src/sessions/tail';
+import { recordsIn } from '../../src/sessions/records';
 
 /** A longer pause between two records is a break, and only this much of it counts as active time. */
 const BREAK_MS = 30 * 60_000;
@@ -28,10 +28,10 @@ export function entriesOf(transcript: string) {
   const entries: Entry[] = [];
   for (const { path, source } of filesOf(transcript)) {
     let time = 0;
-    new Tail(path, (record, line) => {
+    for (const [record, line] of recordsIn(path)) {
       time = Math.max(time, record?.time ?? 0);
       if (record) entries.push({ record, line, source, time });
-    }).readToEnd();
+    }
   }
   return entries.sort((a, b) => a.time - b.time);
 }

@@ -1,7 +1,8 @@
 /** One long conversation made of a config folder's own records. Real ones are rarely as long as a benchmark needs. */
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { agentIdOf, namesIn } from '../../src/sessions/files';
+import { namesIn } from '../../src/sessions/disk';
+import { agentIdOf } from '../../src/sessions/files';
 import { warmTurn } from '../../test/support/large-conversation';
 import { Transcript } from '../../test/support/transcript';
 

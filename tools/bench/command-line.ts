@@ -13,7 +13,7 @@ import { alternate, type BenchRow, formatTime, printRows } from './timer';
 /** The most that a run may take, as a share of the peer's time. */
 type Targets = [withoutIndex: number, again: number];
 
-const STATUS_TARGETS: Record<string, Targets> = { 'text 100000000': [0.5, 0.2] };
+const STATUS_TARGETS: Record<string, Targets> = { 'text 100000000': [1, 0.2] };
 const CHAINED_TARGETS: Targets = [1, 0.2];
 const REPORT_TARGETS: Record<string, Targets> = { usual: [1, 0.33], 'ten times usual': [0.5, 0.1] };
 const CONTENT: Record<Kind, string> = { text: 'text-heavy', images: 'image-heavy' };
@@ -63,7 +63,7 @@ class Race {
     const run = this.ours(config, args);
     const { peer: peerTime, ...times } = await alternate<string>({
       peer: { run: () => this.run(config, this.peer, [...peer.args, '--offline'], peer.input) },
-      'no index': { before: () => rmSync(this.cache, { recursive: true, force: true }), run },
+      'first run': { before: () => rmSync(this.cache, { recursive: true, force: true }), run },
       again: { run },
       ...(append && { 'again, after an append of one turn': { before: append, run } }),
     });

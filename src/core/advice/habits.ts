@@ -1,3 +1,5 @@
+import { quantile } from '../quantile';
+
 /** Requests that sent a pasted image on a warm cache, and how many of them lost it. */
 export interface PasteRecord {
   sent: number;
@@ -19,13 +21,10 @@ const ENOUGH_CONVERSATIONS = 3;
 
 /** The median of what was still to come in the conversations that got this far. */
 export function requestsLeft(requests: number, { lengths = [] }: Habits = {}): number {
-  const left = [...USUAL_LENGTHS, ...lengths]
-    .filter((length) => length > requests)
-    .map((length) => length - requests)
-    .sort((a, b) => a - b);
+  const left = [...USUAL_LENGTHS, ...lengths].filter((length) => length > requests).map((length) => length - requests);
   // In the corpus, conversations of 200 and 400 requests had a median of about 100 to go.
   if (left.length < ENOUGH_CONVERSATIONS) return Math.min(100, Math.ceil(requests / 2));
-  return left[Math.floor(left.length / 2)] ?? 0;
+  return quantile(left, 0.5, 'upper') ?? 0;
 }
 
 /** The corpus's record counts for less with each of the user's own pastes, and for nothing after 25. */

@@ -1,3 +1,4 @@
+import { quantile } from '../quantile';
 import { type Call, inputOf } from '../transcript/usage';
 import type { Health, Spread } from './types';
 
@@ -11,9 +12,8 @@ export interface CallSeries {
 }
 
 function spreadOf(values: number[]): Spread {
-  const sorted = Float64Array.from(values).sort();
-  const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1] ?? 0;
-  const mean = Math.round(sorted.reduce((sum, value) => sum + value, 0) / (sorted.length || 1));
+  const at = (share: number) => quantile(values, share, 'nearest') ?? 0;
+  const mean = Math.round(values.reduce((sum, value) => sum + value, 0) / (values.length || 1));
   return { median: at(0.5), p90: at(0.9), max: at(1), mean };
 }
 

@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { RecentMap } from '../recent-map';
 import type { CompactionEvent, TranscriptRecord } from '../transcript/events';
 import { type Item, NO_IMAGES, type Request, type Step } from './history';
 import { imagesAfter } from './images';
@@ -28,11 +28,11 @@ const emptyStep = (): Step => ({ from: undefined, reply: [], added: [], images: 
 export class Branch {
   step = emptyStep();
   private isChained = false;
-  private readonly marks = new QuickLRU<string, Mark>({ maxSize: REMEMBERED_RECORDS });
+  private readonly marks = new RecentMap<string, Mark>(REMEMBERED_RECORDS);
 
   /** A resume can write history into the file again. A repeated uuid alone does not prove that. */
   isReplay({ uuid, time }: TranscriptRecord): boolean {
-    return uuid !== undefined && time !== undefined && this.marks.peek(uuid)?.time === time;
+    return uuid !== undefined && time !== undefined && this.marks.get(uuid)?.time === time;
   }
 
   mark({ uuid, time }: TranscriptRecord, items: Item[] = []): void {
@@ -87,7 +87,7 @@ export class Branch {
   compact(compaction: CompactionEvent, restoredFiles: number): void {
     this.step = { ...emptyStep(), compaction, restoredFiles };
     for (const uuid of new Set(compaction.preservedUuids)) {
-      const mark = this.marks.peek(uuid);
+      const mark = this.marks.get(uuid);
       for (const item of mark?.items ?? []) this.step.added.push(item);
       if (mark) this.marks.set(uuid, { ...mark, attached: [], step: this.step, addedCount: Number.POSITIVE_INFINITY });
     }
@@ -95,7 +95,7 @@ export class Branch {
 
   /** A null parent starts a new context, unless the file's writer does not chain its records at all. */
   private placeOf(parentUuid: string | null | undefined): Place | undefined {
-    if (parentUuid) return this.marks.peek(parentUuid) ?? { step: undefined, addedCount: 0 };
+    if (parentUuid) return this.marks.get(parentUuid) ?? { step: undefined, addedCount: 0 };
     return parentUuid === null && this.isChained && this.step.from ? { step: emptyStep(), addedCount: 0 } : undefined;
   }
 }

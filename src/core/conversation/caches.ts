@@ -90,8 +90,18 @@ export class CacheTracker {
     if (step) this.judge(request, step, setup);
     // Only the first use of fast mode loses the cache.
     const fast = call.fast || this.entries.some((entry) => entry.fast);
-    const others = this.entries.filter((entry) => !this.isSame(entry.model, model));
-    this.entries = [...others, { ...setup, fast, tokens: cachedOf(call), startedAt, ttlSeconds }];
+    this.entries = this.entries.filter((entry) => !this.isSame(entry.model, model));
+    // Spelt out, since a spread is slow and this runs for every request.
+    this.entries.push({
+      model,
+      effort,
+      fast,
+      version,
+      shapeHash: setup.shapeHash,
+      tokens: cachedOf(call),
+      startedAt,
+      ttlSeconds,
+    });
     this.previous = request;
     this.sendingSince = undefined;
   }
@@ -153,7 +163,7 @@ export class CacheTracker {
   }
 
   private isSame(a: string, b: string): boolean {
-    return this.models.get(a).key === this.models.get(b).key;
+    return a === b || this.models.get(a).key === this.models.get(b).key;
   }
 
   private change(change: Partial<Setup>): void {

@@ -1,7 +1,7 @@
-import QuickLRU from 'quick-lru';
 import { Ledger } from '../cost/ledger';
-import { oneLine } from '../text';
+import { RecentMap } from '../recent-map';
 import type { ShapeEvent, TranscriptRecord } from '../transcript/events';
+import { Titles } from '../transcript/titles';
 import { withModel } from '../transcript/usage';
 import type { Snapshot } from './state';
 import { Thread, type ThreadOptions } from './thread';
@@ -25,31 +25,32 @@ export class Conversation {
   readonly ledger: Ledger;
   /** Least recently active first. */
   readonly subagents = new Map<string, Subagent>();
-  readonly subagentLabels = new Map<string, string>();
-  /** System prompts and tool definitions, by hash. */
-  readonly shapes: QuickLRU<string, ShapeEvent>;
-  badLines = 0;
+  /** System prompts and tool definitions, by hash. Only with `keepHistory`. */
+  readonly shapes = new RecentMap<string, ShapeEvent>(1000);
 
-  private readonly about: Pick<Snapshot, 'sessionId' | 'cwd' | 'entrypoint' | 'credential'> = {};
-  private readonly titles: { custom?: string; generated?: string; firstPrompt?: string } = {};
+  private badLines = 0;
+  private readonly about: Pick<Snapshot, 'sessionId' | 'cwd'> = {};
+  private readonly titles = new Titles();
   /** Old clients interleave subagents in the main file with no id, so each is told by its chain of parents. */
-  private readonly inlineAgents = new QuickLRU<string, string>({ maxSize: 1000 });
+  private readonly inlineAgents = new RecentMap<string, string>(1000);
   private sideCallModel = 'unknown';
   private latestTime = 0;
 
   constructor(readonly options: ThreadOptions) {
     this.main = new Thread(options);
     this.ledger = new Ledger(options.models);
-    this.shapes = new QuickLRU({ maxSize: options.keepHistory ? 1000 : 4 });
   }
 
-  add(record: TranscriptRecord, line: number, source: Source = { role: 'main' }): void {
+  /** `record` is absent for a bad line. */
+  add(record: TranscriptRecord | undefined, line: number, source: Source = { role: 'main' }): void {
+    if (!record) this.badLines++;
+    else if (source.role === 'sideCalls') this.addSideCall(record);
+    else this.addToThread(record, line, source);
+  }
+
+  private addToThread(record: TranscriptRecord, line: number, source: Source): void {
     const { event } = record;
-    if (event.kind === 'shape') this.shapes.set(event.hash, event);
-    if (source.role === 'sideCalls') {
-      this.addSideCall(record);
-      return;
-    }
+    if (event.kind === 'shape' && this.options.keepHistory) this.shapes.set(event.hash, event);
     if (event.kind === 'subagentMessage') this.addMirrored(event.agentId, event.record, line);
 
     const agentId = this.agentOf(record, source);
@@ -65,16 +66,14 @@ export class Conversation {
   }
 
   snapshot(): Snapshot {
-    const { custom, generated, firstPrompt } = this.titles;
     const subagents = [...this.subagents].map(([id, { thread }]) => ({
       ...stateOf(thread),
       id,
-      label: this.subagentLabels.get(id),
       usd: this.ledger.usdOf(id),
     }));
     return {
       ...this.about,
-      title: custom ?? generated ?? firstPrompt,
+      title: this.titles.title,
       main: stateOf(this.main),
       subagents: subagents
         .filter((agent) => agent.requests)
@@ -86,18 +85,12 @@ export class Conversation {
 
   private addToMain(record: TranscriptRecord, line: number): void {
     const { event } = record;
-    const { about, titles } = this;
+    const { about } = this;
     about.cwd ??= record.cwd;
     about.sessionId = record.sessionId ?? about.sessionId;
-    about.entrypoint = record.entrypoint ?? about.entrypoint;
     this.latestTime = Math.max(this.latestTime, record.time ?? 0);
-    if (event.kind === 'route') about.credential = event.credential;
-    else if (event.kind === 'clientCost') this.ledger.noteClientCost(event.usd, this.latestTime);
-    else if (event.kind === 'title') titles[event.custom ? 'custom' : 'generated'] = oneLine(event.title);
-    else if (event.kind === 'user' && event.origin === 'prompt' && !titles.firstPrompt) {
-      const typed = event.blocks.find((block) => block.type === 'text' && !block.text.startsWith('<'));
-      titles.firstPrompt = typed?.type === 'text' ? oneLine(typed.text) : undefined;
-    }
+    if (event.kind === 'clientCost') this.ledger.noteClientCost(event.usd, this.latestTime);
+    this.titles.add(record);
     this.main.add(record, line);
   }
 

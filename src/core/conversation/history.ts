@@ -3,7 +3,7 @@ import type { Measure } from '../estimate/measure';
 import type { CompactionEvent, RequestEvent } from '../transcript/events';
 import type { Call } from '../transcript/usage';
 
-/** No figure of the gauge depends on the content of older steps, so a file's tail is enough to compute it. */
+/** No figure of the gauge depends on the content of older steps, so the state stays small. */
 export const RECENT_REQUESTS = 48;
 
 export type ItemKind =

@@ -1,6 +1,6 @@
-import QuickLRU from 'quick-lru';
 import { measureAttachment, mediaOf } from '../estimate/attachments';
-import { measureBlock, measureToolResult } from '../estimate/measure';
+import { type Measure, measureBlock, measureToolResult } from '../estimate/measure';
+import { RecentMap } from '../recent-map';
 import { oneLine } from '../text';
 import type { Block } from '../transcript/blocks';
 import { asTyped } from '../transcript/commands';
@@ -23,7 +23,29 @@ const KIND_OF_TEXT: Record<UserEvent['origin'], ItemKind> = {
   interrupt: 'reminder',
 };
 
+const KIND_OF_BLOCK: Partial<Record<Block['type'], ItemKind>> = {
+  image: 'image',
+  thinking: 'thinking',
+  toolReference: 'toolDefinition',
+  toolUse: 'toolCall',
+};
+
 type ToolCall = Pick<Item, 'source' | 'toolUseId' | 'path' | 'label'>;
+
+/** Spelt out, since a spread is slow and this runs for every block. */
+const itemOf = (kind: ItemKind, measure: Measure, characters: number, line: number, call?: ToolCall): Item =>
+  call
+    ? {
+        kind,
+        measure,
+        characters,
+        line,
+        source: call.source,
+        toolUseId: call.toolUseId,
+        path: call.path,
+        label: call.label,
+      }
+    : { kind, measure, characters, line };
 
 const lengthOf = (block: Block): number =>
   'text' in block ? block.text.length : 'base64' in block ? block.base64.length : 0;
@@ -31,17 +53,17 @@ const totalLength = (blocks: Block[]): number => blocks.reduce((sum, block) => s
 
 /** Turns messages into context items, tying each tool result to the call that asked for it. */
 export class ItemReader {
-  private readonly calls = new QuickLRU<string, ToolCall>({ maxSize: OPEN_TOOL_CALLS });
+  private readonly calls = new RecentMap<string, ToolCall>(OPEN_TOOL_CALLS);
   private renderingVersion: string | undefined;
 
   constructor(private readonly withLabels: boolean) {}
 
   ofReply(blocks: Block[], line: number): Item[] {
-    return blocks.flatMap((block) => this.ofBlock(block, 'reply', line));
+    return this.ofBlocks(blocks, 'reply', line);
   }
 
   ofUser({ blocks, origin }: UserEvent, line: number): Item[] {
-    return blocks.flatMap((block) => this.ofBlock(block, KIND_OF_TEXT[origin], line));
+    return this.ofBlocks(blocks, KIND_OF_TEXT[origin], line);
   }
 
   /** `isOpening` says that no response has come yet. */
@@ -56,41 +78,36 @@ export class ItemReader {
     const media = (rendered ?? mediaOf(event)).filter((block) => block.type !== 'text');
     const measure = measureAttachment(rendered ? { ...event, rendered: texts } : event);
     const item: Item = { kind, measure, characters: totalLength(texts), line, source: type, path };
-    return [item, ...media.flatMap((block) => this.ofBlock(block, kind, line, { source: type, path }))];
+    return this.ofBlocks(media, kind, line, { source: type, path }, [item]);
   }
 
   ofPreview(toolUseId: string, text: string, line: number): Item[] {
-    return this.ofBlock(
-      { type: 'toolResult', toolUseId, content: [{ type: 'text', text }], isError: false },
-      'toolResult',
-      line,
-    );
+    const content = [{ type: 'text' as const, text }];
+    return this.ofBlocks([{ type: 'toolResult', toolUseId, content, isError: false }], 'toolResult', line);
   }
 
-  private ofBlock(block: Block, textKind: ItemKind, line: number, call?: ToolCall): Item[] {
-    if (block.type === 'toolResult') {
-      const asked = this.calls.get(block.toolUseId) ?? { toolUseId: block.toolUseId };
-      const texts = block.content.filter((part) => part.type === 'text');
-      const others = block.content.filter((part) => part.type !== 'text');
-      const measure = measureToolResult({ ...block, content: texts }, asked.source, asked.path);
-      const result: Item = { kind: 'toolResult', measure, characters: totalLength(texts), line, ...asked };
-      if (texts.some((part) => part.searchResult)) result.searchResult = true;
-      return [result, ...others.flatMap((part) => this.ofBlock(part, 'toolResult', line, asked))];
+  private ofBlocks(blocks: Block[], textKind: ItemKind, line: number, call?: ToolCall, items: Item[] = []): Item[] {
+    for (const block of blocks) {
+      if (block.type === 'toolResult') {
+        const asked = this.calls.get(block.toolUseId) ?? { toolUseId: block.toolUseId };
+        const texts = block.content.filter((part) => part.type === 'text');
+        const others = block.content.filter((part) => part.type !== 'text');
+        const measure = measureToolResult(texts, block.isError, asked.source, asked.path);
+        const result = itemOf('toolResult', measure, totalLength(texts), line, asked);
+        if (texts.some((part) => part.searchResult)) result.searchResult = true;
+        items.push(result);
+        this.ofBlocks(others, 'toolResult', line, asked, items);
+        continue;
+      }
+      const asked = block.type === 'toolUse' ? this.remember(block) : call;
+      const kind = KIND_OF_BLOCK[block.type] ?? textKind;
+      const item = itemOf(kind, measureBlock(block, textKind), lengthOf(block), line, asked);
+      if (block.type === 'text' && block.searchResult) item.searchResult = true;
+      if (block.type === 'text' && this.withLabels) item.label = this.label(block.text);
+      if (block.type === 'toolReference') item.source = block.name;
+      items.push(item);
     }
-    const item: Item = {
-      kind: textKind,
-      measure: measureBlock(block, textKind),
-      characters: lengthOf(block),
-      line,
-      ...call,
-    };
-    if (block.type === 'text' && block.searchResult) item.searchResult = true;
-    if (block.type === 'text') item.label = this.label(block.text);
-    else if (block.type === 'image') item.kind = 'image';
-    else if (block.type === 'thinking') item.kind = 'thinking';
-    else if (block.type === 'toolReference') Object.assign(item, { kind: 'toolDefinition', source: block.name });
-    else if (block.type === 'toolUse') Object.assign(item, { kind: 'toolCall' }, this.remember(block));
-    return [item];
+    return items;
   }
 
   private remember({ id, name, input }: Extract<Block, { type: 'toolUse' }>): ToolCall {

@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { RecentMap } from '../recent-map';
 import type { ShapeEvent } from '../transcript/events';
 import { isAtLeast } from '../version';
 import type { Step } from './history';
@@ -51,7 +51,7 @@ export class PrefixWatch {
   /** The client was started again since the last request. */
   resumed = false;
   private hasLoadedTool = false;
-  private readonly prefixes = new QuickLRU<string, Prefix>({ maxSize: 16 });
+  private readonly prefixes = new RecentMap<string, Prefix>(16);
 
   addShape(shape: ShapeEvent): void {
     this.prefixes.set(shape.hash, prefixOf(shape));

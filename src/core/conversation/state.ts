@@ -97,7 +97,6 @@ export interface ThreadState {
 
 export interface SubagentState extends ThreadState {
   id: string;
-  label?: string;
   usd: number | null;
 }
 
@@ -106,13 +105,9 @@ export interface Snapshot {
   sessionId?: string;
   cwd?: string;
   title?: string;
-  entrypoint?: string;
-  /** The kind of login that the client reports, never a secret. */
-  credential?: string;
   main: ThreadState;
   /** The most recently active ones. */
   subagents: SubagentState[];
   cost: SessionCost;
-  /** Not known when lines were passed over unparsed. */
-  badLines: number | undefined;
+  badLines: number;
 }

@@ -2,7 +2,14 @@ import type { ModelTable } from '../cost/models';
 import { filesToRestore } from '../estimate/compaction';
 import { Estimator } from '../estimate/estimator';
 import type { Weights } from '../estimate/weights';
-import type { CompactionEvent, RequestEvent, ResponseEvent, TranscriptRecord, UserEvent } from '../transcript/events';
+import type {
+  CompactionEvent,
+  RequestEvent,
+  ResponseEvent,
+  TranscriptEvent,
+  TranscriptRecord,
+  UserEvent,
+} from '../transcript/events';
 import { inputOf } from '../transcript/usage';
 import { Activity } from './activity';
 import { Branch } from './branch';
@@ -14,7 +21,9 @@ import { ItemReader } from './items';
 import { RequestLog, requestOf } from './request-log';
 import type { LimitEvidence } from './state';
 
-export { RECENT_REQUESTS } from './history';
+type MessageKind = 'response' | 'user' | 'attachment' | 'compaction' | 'resultsCleared';
+/** These are the whole conversation's business, or nobody's. */
+type KindWithoutEffect = 'title' | 'clientCost' | 'subagentMessage' | 'sideCallSent' | 'sideCallAnswered' | 'other';
 
 export interface ThreadOptions {
   models: ModelTable;
@@ -89,14 +98,18 @@ export class Thread {
         branch.mark(record);
         break;
       default:
-        this.addAside(record, line);
+        this.addAside(event, record.time, line);
         branch.link(record);
     }
     this.activity.see(record, this.step);
   }
 
   /** Records that are not messages. */
-  private addAside({ event, time }: TranscriptRecord, line: number): void {
+  private addAside(
+    event: Exclude<TranscriptEvent, { kind: MessageKind }>,
+    time: number | undefined,
+    line: number,
+  ): void {
     const { step, estimator } = this;
     if (event.kind === 'shape') estimator.base.addShape(event);
     else if (event.kind === 'route') this.provider = event.provider;
@@ -108,7 +121,7 @@ export class Thread {
       const previews = event.replacements.flatMap(({ toolUseId, text }) => this.items.ofPreview(toolUseId, text, line));
       const { tokenizer } = this.nextModel();
       for (const preview of previews) replaceResult(step, estimator.recent.chainOf(step), preview, tokenizer);
-    }
+    } else event.kind satisfies KindWithoutEffect;
   }
 
   /** A request's record that follows its response completes that request, and announces no new one. */

@@ -1,5 +1,6 @@
 import type { PlanReading } from '../guard/plan';
 import { BLOCK_LENGTH, includes, type Period, periodAt } from '../history/periods';
+import { quantile } from '../quantile';
 import type { Spending, Spent } from './spending';
 
 /** A percentage of the 5-hour limit that the user saw in a block. Without `at`, it stands for the whole block. */
@@ -101,8 +102,7 @@ export function comparePlanUse(block: Period, evidence: PlanEvidence): PlanCompa
   const use = useIn(block);
   if (!use) return undefined;
   const rates = blocks.flatMap((other) => (other.start === block.start ? [] : (rateOf(useIn(other)) ?? [])));
-  rates.sort((a, b) => a - b);
-  const median = rates.length ? ((rates[rates.length >> 1] ?? 0) + (rates[(rates.length - 1) >> 1] ?? 0)) / 2 : 0;
+  const median = ((quantile(rates, 0.5) ?? 0) + (quantile(rates, 0.5, 'upper') ?? 0)) / 2;
   const usual = median
     ? { pointsPerUsd: median, blocks: rates.length, expectedPoints: median * (use.usd ?? 0) }
     : undefined;

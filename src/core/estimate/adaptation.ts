@@ -1,4 +1,5 @@
 import type { Tokenizer } from '../cost/models';
+import { quantile } from '../quantile';
 import { type Equation, residualOf, ridge } from './ridge';
 import { type Lesson, noiseOf, spreadsOf, TELLING_TOKENS } from './spreads';
 import { type Learnt, SCRIPTS } from './sum';
@@ -68,12 +69,12 @@ export function adapt(allLessons: Lesson[], tokenizer: Tokenizer): Learnt {
   );
   const since = lessons.filter(({ age }) => age < run);
   if (run && since.length < lessons.length) return adapt(since, tokenizer);
-  const excesses = Float64Array.from(equations, (equation) => residualOf(equation, solution)).sort();
+  const excesses = equations.map((equation) => residualOf(equation, solution));
   const seenOf = (script: string) => lessons.reduce((total, { sum }) => total + sum.of(script), 0);
   return {
     tokenizer,
     corrections: Object.fromEntries(factors.map((factor, index) => [factor, solution[index] || 0])),
     scripts: SCRIPTS.filter((script) => columnOf.has(script) && seenOf(script) >= TELLING_TOKENS),
-    surprise: Math.max(0, excesses[Math.floor(SURPRISE_QUANTILE * excesses.length)] || 0),
+    surprise: Math.max(0, quantile(excesses, SURPRISE_QUANTILE, 'upper') || 0),
   };
 }

@@ -1,5 +1,6 @@
 import type { Request, Step } from '../conversation/history';
 import type { Tokenizer } from '../cost/models';
+import { RecentMap } from '../recent-map';
 import type { ShapeEvent } from '../transcript/events';
 import { inputOf } from '../transcript/usage';
 import { type Measure, measureShape } from './measure';
@@ -29,7 +30,7 @@ interface Opening {
 
 /** The part of the context that is there before any conversation: the system prompt, tools and memory. */
 export class Base {
-  private readonly shapes = new Map<string, Measure>();
+  private readonly shapes = new RecentMap<string, Measure>(KEPT_SHAPES);
   private latestShape: Measure | undefined;
   private opening: Opening | undefined;
 
@@ -37,10 +38,7 @@ export class Base {
 
   addShape(shape: ShapeEvent): void {
     this.latestShape = measureShape(shape);
-    this.shapes.delete(shape.hash);
     this.shapes.set(shape.hash, this.latestShape);
-    const [oldest = ''] = this.shapes.keys();
-    if (this.shapes.size > KEPT_SHAPES) this.shapes.delete(oldest);
   }
 
   learn(step: Step, request: Request, tokenizer: Tokenizer): void {

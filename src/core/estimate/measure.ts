@@ -1,15 +1,15 @@
 import type { Tokenizer } from '../cost/models';
+import { RecentMap } from '../recent-map';
 import type { Block } from '../transcript/blocks';
 import type { ShapeEvent } from '../transcript/events';
 import { jsonOf } from '../transcript/json';
 import { imageTokensOf, pdfTokensOf } from './media';
-import { scan } from './scan';
+import { type FeatureCounts, scan } from './scan';
 import { doubtOf, type Learnt, Sum } from './sum';
 
 /** What a piece of content is counted by, on any tokenizer. Only `estimate/` looks inside. */
 export interface Measure {
-  /** The count of each text feature. */
-  text?: number[];
+  text?: FeatureCounts;
   /** What sort of text it is: a file type, a tool's output, a prompt. */
   style?: string;
   /** What it costs beside its text, such as a block's framing, by name and count. */
@@ -39,11 +39,19 @@ function styleOfFile(path: string | undefined): string | undefined {
 /** A tool's parameter is written as it is when it is a string, and as JSON otherwise. */
 const written = (value: unknown): string => (typeof value === 'string' ? value : jsonOf(value));
 
+/** Most blocks are framed like many before them, and an object with computed keys is slow to make and to save. */
+const framings = new RecentMap<string, Measure['marks']>(1000);
+
+function framing(key: string, make: () => Measure['marks']): Measure['marks'] {
+  if (!framings.get(key)) framings.set(key, make());
+  return framings.get(key);
+}
+
 /** `role` says whose text it is: a `reply`, a `prompt`, a `reminder`. */
 export function measureBlock(block: Block, role = 'prompt'): Measure {
   switch (block.type) {
     case 'text':
-      return { text: scan(block.text), style: role, marks: { [`text.${role}`]: 1 } };
+      return { text: scan(block.text), style: role, marks: framing(role, () => ({ [`text.${role}`]: 1 })) };
     case 'image':
       return { media: imageTokensOf(block.base64), marks: { image: 1 } };
     case 'pdf':
@@ -57,23 +65,20 @@ export function measureBlock(block: Block, role = 'prompt'): Measure {
         : { text: scan(block.text), style: 'reply', marks: { thinking: 1 } };
     case 'toolUse': {
       const parameters = Object.entries(block.input).map(([name, value]) => `${name}\n${written(value)}`);
-      const marks = { call: 1, [`call.${block.name}`]: 1, parameter: parameters.length };
+      const { length: parameter } = parameters;
+      const marks = framing(`${parameter} ${block.name}`, () => ({ call: 1, [`call.${block.name}`]: 1, parameter }));
       return { text: scan([block.name, ...parameters].join('\n')), style: 'call', marks };
     }
     case 'toolResult':
-      return measureToolResult(block);
+      return measureToolResult(block.content, block.isError);
   }
 }
 
 /** The result's text. Its images and loaded tools are measured as blocks of their own. */
-export function measureToolResult(
-  block: Extract<Block, { type: 'toolResult' }>,
-  tool = 'unknown',
-  path?: string,
-): Measure {
-  const text = textOf(block.content);
-  const marks = { result: 1, [block.isError ? 'result.error' : `result.${tool}`]: 1 };
-  if (!text) marks['result.empty'] = 1;
+export function measureToolResult(content: Block[], isError: boolean, tool = 'unknown', path?: string): Measure {
+  const text = textOf(content);
+  const name = isError ? 'result.error' : `result.${tool}`;
+  const marks = text ? framing(name, () => ({ result: 1, [name]: 1 })) : { result: 1, [name]: 1, 'result.empty': 1 };
   return { text: scan(text), style: (tool === 'Read' && styleOfFile(path)) || `tool.${tool}`, marks };
 }
 

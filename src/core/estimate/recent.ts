@@ -18,11 +18,14 @@ interface Reading {
   fitted: Record<Tokenizer, number>;
 }
 
+/** Apart from the class, so that it is no part of a saved state. */
+const readings = new WeakMap<Request, Reading>();
+
 /** A thread's latest requests, and what they teach. Nothing is computed until it is asked for. */
 export class Recent {
   readonly requests: Request[] = [];
-  private readings = new WeakMap<Request, Reading>();
   private adapted: Learnt | undefined;
+  private ratio: number | undefined;
 
   constructor(
     private readonly models: ModelTable,
@@ -31,13 +34,13 @@ export class Recent {
 
   push(request: Request): void {
     if (this.requests.push(request) > KEPT_REQUESTS) this.requests.shift();
-    this.adapted = undefined;
+    this.adapted = this.ratio = undefined;
   }
 
   /** An earlier response's counts or content have changed. */
   revise(): void {
-    this.readings = new WeakMap();
-    this.adapted = undefined;
+    for (const request of this.requests) readings.delete(request);
+    this.adapted = this.ratio = undefined;
   }
 
   /** From the requests to the model used last: another model frames its messages differently. */
@@ -66,13 +69,15 @@ export class Recent {
   }
 
   tokenizerRatio(): number {
+    if (this.ratio) return this.ratio;
     const total = { old: USUAL_RATIO_TOKENS, new: USUAL_RATIO_TOKENS * USUAL_TOKENIZER_RATIO };
     for (const request of this.requests) {
       const { fitted } = this.read(request);
       total.old += fitted.old;
       total.new += fitted.new;
     }
-    return total.new / total.old;
+    this.ratio = total.new / total.old;
+    return this.ratio;
   }
 
   /** `step` and those that led to it without a break, newest first. */
@@ -108,7 +113,7 @@ export class Recent {
   }
 
   private read(request: Request): Reading {
-    let reading = this.readings.get(request);
+    let reading = readings.get(request);
     if (!reading) {
       const { tokenizer } = this.models.get(request.model);
       const counted = countsOf(request, (measures) => sumOf(measures, tokenizer, this.weights).fitted);
@@ -117,7 +122,7 @@ export class Recent {
         counts: counted.map(({ measures, actual }) => ({ sum: sumOf(measures, tokenizer, this.weights), actual })),
         fitted: { old: sumOf(all, 'old', this.weights).tokens(), new: sumOf(all, 'new', this.weights).tokens() },
       };
-      this.readings.set(request, reading);
+      readings.set(request, reading);
     }
     return reading;
   }

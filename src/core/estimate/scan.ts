@@ -23,19 +23,32 @@ function compile(): { table: Uint32Array; features: string[] } {
 }
 
 const { table, features } = compile();
-const counts = new Uint32Array(features.length);
+const counts = features.map(() => 0);
 
 export const TEXT_FEATURES: readonly string[] = features;
 
-/** How often each of `TEXT_FEATURES` occurs, in one pass with one table look-up a character. */
-export function scan(text: string): number[] {
+/**
+ * How often each of `TEXT_FEATURES` occurs: a character for each count, and after those one for each count's high bits
+ * where a text is long. A conversation holds thousands, and lists would be five times as slow to collect and to save.
+ */
+export type FeatureCounts = string;
+
+const HIGH = 2 ** 16;
+
+export const countAt = (packed: FeatureCounts, feature: number): number =>
+  packed.charCodeAt(feature) +
+  (packed.length > features.length ? packed.charCodeAt(features.length + feature) * HIGH : 0);
+
+/** One pass, with one table look-up a character. */
+export function scan(text: string): FeatureCounts {
   counts.fill(0);
   tally(text, CLASS_OF, table, counts);
-  return Array.from(counts);
+  const low = String.fromCharCode(...counts);
+  return text.length < HIGH ? low : low + String.fromCharCode(...counts.map((count) => count / HIGH));
 }
 
 /** The tables are arguments because a module's variables would be fetched again for each character. */
-function tally(text: string, classOf: Uint8Array, cells: Uint32Array, into: Uint32Array): void {
+function tally(text: string, classOf: Uint8Array, cells: Uint32Array, into: number[]): void {
   const { length } = text;
   let row = 0;
   let previous = -1;

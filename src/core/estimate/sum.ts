@@ -1,6 +1,6 @@
 import type { Tokenizer } from '../cost/models';
 import type { Measure } from './measure';
-import { TEXT_FEATURES } from './scan';
+import { countAt, type FeatureCounts, TEXT_FEATURES } from './scan';
 import { FITTED_WEIGHTS, type Weights } from './weights';
 
 /** How one conversation differs from the fitted model, as plain data. */
@@ -87,12 +87,12 @@ export class Sum {
     return Math.max(0, this.fitted / 4, this.fitted + this.correction(learnt));
   }
 
-  private addText(counts: number[], style = ''): void {
+  private addText(counts: FeatureCounts, style = ''): void {
     const { text, styles } = this.weights[this.tokenizer];
     byFamily.fill(0);
     let tokens = 0;
-    for (let index = 0; index < counts.length; index++) {
-      const part = (counts[index] as number) * (text[index] as number);
+    for (let index = 0; index < TEXT_FEATURES.length; index++) {
+      const part = countAt(counts, index) * (text[index] as number);
       (byFamily[FAMILY_INDEX[index] as number] as number) += part;
       tokens += part;
     }

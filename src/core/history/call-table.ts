@@ -1,3 +1,4 @@
+import { hashOf } from '../text';
 import type { Call } from '../transcript/usage';
 
 /** A response, and where it stands in its file. */
@@ -21,12 +22,13 @@ export interface CallTable {
   iterations: Record<number, Call['iterations']>;
 }
 
-export const COLUMNS = 13;
-const MODEL = 0;
-const AGENT = 1;
-export const TIME = 2;
-/** This column and the next are a 64-bit hash of the id. */
-export const FINGERPRINT = 11;
+/** Each column's offset in a row. `idLow` and `idHigh` are a 64-bit hash of the id. */
+// biome-ignore format: one list
+export const COLUMN = {
+  model: 0, agent: 1, time: 2, input: 3, output: 4, cacheRead: 5, cacheWrite5m: 6, cacheWrite1h: 7, webSearches: 8,
+  fast: 9, usOnly: 10, offset: 11, idLow: 12, idHigh: 13,
+} as const;
+export const COLUMNS = Object.keys(COLUMN).length;
 
 export const rowsOf = (table: CallTable): number => table.numbers.length / COLUMNS;
 
@@ -36,33 +38,23 @@ export const idsOf = (table: CallTable): string[] =>
 /** Without `id`, which `idsOf` gives, the call's id is empty. */
 export function callAt({ numbers, names, iterations }: CallTable, row: number, id = ''): LoggedCall {
   const at = row * COLUMNS;
-  const agent = numbers[at + AGENT] as number;
-  const flags = numbers[at + 9] as number;
+  const agent = numbers[at + COLUMN.agent] as number;
   return {
     id,
-    time: numbers[at + TIME] as number,
-    model: names[numbers[at + MODEL] as number] as string,
-    input: numbers[at + 3] as number,
-    output: numbers[at + 4] as number,
-    cacheRead: numbers[at + 5] as number,
-    cacheWrite5m: numbers[at + 6] as number,
-    cacheWrite1h: numbers[at + 7] as number,
-    webSearches: numbers[at + 8] as number,
-    fast: (flags & 1) !== 0,
-    usOnly: (flags & 2) !== 0,
-    iterations: flags & 4 ? iterations[row] : undefined,
-    offset: numbers[at + 10] as number,
+    time: numbers[at + COLUMN.time] as number,
+    model: names[numbers[at + COLUMN.model] as number] as string,
+    input: numbers[at + COLUMN.input] as number,
+    output: numbers[at + COLUMN.output] as number,
+    cacheRead: numbers[at + COLUMN.cacheRead] as number,
+    cacheWrite5m: numbers[at + COLUMN.cacheWrite5m] as number,
+    cacheWrite1h: numbers[at + COLUMN.cacheWrite1h] as number,
+    webSearches: numbers[at + COLUMN.webSearches] as number,
+    fast: numbers[at + COLUMN.fast] === 1,
+    usOnly: numbers[at + COLUMN.usOnly] === 1,
+    iterations: iterations[row],
+    offset: numbers[at + COLUMN.offset] as number,
     agentId: agent < 0 ? undefined : names[agent],
-  };
-}
-
-function hash(text: string, multiplier: number): number {
-  let state = multiplier;
-  for (let at = 0; at < text.length; at++) {
-    state = Math.imul(state ^ text.charCodeAt(at), multiplier);
-    state ^= state >>> 15;
-  }
-  return state;
+  } satisfies Record<keyof LoggedCall, unknown>;
 }
 
 const placeIn = (names: Map<string, number>, name: string): number =>
@@ -77,21 +69,24 @@ export class CallTableBuilder {
   add(call: Call, offset: number, agentId: string | undefined): void {
     if (call.iterations) this.iterations[this.ids.length] = call.iterations;
     this.ids.push(call.id);
-    this.numbers.push(
-      placeIn(this.names, call.model),
-      agentId === undefined ? -1 : placeIn(this.names, agentId),
-      call.time,
-      call.input,
-      call.output,
-      call.cacheRead,
-      call.cacheWrite5m,
-      call.cacheWrite1h,
-      call.webSearches,
-      (call.fast ? 1 : 0) | (call.usOnly ? 2 : 0) | (call.iterations ? 4 : 0),
+    const row: Record<keyof typeof COLUMN, number> = {
+      model: placeIn(this.names, call.model),
+      agent: agentId === undefined ? -1 : placeIn(this.names, agentId),
+      time: call.time,
+      input: call.input,
+      output: call.output,
+      cacheRead: call.cacheRead,
+      cacheWrite5m: call.cacheWrite5m,
+      cacheWrite1h: call.cacheWrite1h,
+      webSearches: call.webSearches,
+      fast: Number(call.fast),
+      usOnly: Number(call.usOnly),
       offset,
-      hash(call.id, 0x9e3779b1),
-      hash(call.id, 0x85ebca6b),
-    );
+      idLow: hashOf(call.id),
+      idHigh: hashOf(call.id, 0x85ebca6b),
+    };
+    const at = this.numbers.length;
+    for (const name in row) this.numbers[at + COLUMN[name as keyof typeof row]] = row[name as keyof typeof row];
   }
 
   build(): CallTable {
@@ -114,8 +109,9 @@ export function joinTables(tables: CallTable[]): CallTable {
     idsAt += table.ids.length;
     const places = table.names.map((name) => placeIn(names, name));
     for (const end = at + table.numbers.length; at < end; at += COLUMNS) {
-      numbers[at + MODEL] = places[numbers[at + MODEL] as number] as number;
-      if (numbers[at + AGENT] !== -1) numbers[at + AGENT] = places[numbers[at + AGENT] as number] as number;
+      numbers[at + COLUMN.model] = places[numbers[at + COLUMN.model] as number] as number;
+      if (numbers[at + COLUMN.agent] !== -1)
+        numbers[at + COLUMN.agent] = places[numbers[at + COLUMN.agent] as number] as number;
     }
   }
   return { numbers, ids, names: [...names.keys()], iterations };

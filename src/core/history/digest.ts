@@ -1,10 +1,8 @@
 import { type CallTable, callAt, joinTables, rowsOf } from './call-table';
 
-/** A rare line that still matters long after it was written. What it says is read from the transcript when needed. */
-export interface Landmark {
-  kind: 'compaction' | 'command' | 'shape' | 'route' | 'customTitle' | 'generatedTitle';
+/** Where a compaction's line starts. `agentId` is set when the record itself says that it is a subagent's. */
+export interface Compaction {
   offset: number;
-  /** Set when the record itself says that it is a subagent's. */
   agentId?: string;
 }
 
@@ -18,19 +16,12 @@ export interface ClientCost {
 /** All that history needs of one file: numbers, ids and offsets, in the file's order. */
 export interface Digest {
   calls: CallTable;
-  landmarks: Landmark[];
+  compactions: Compaction[];
+  /** Where the last title of each kind stands. The index holds no text. */
+  titles: { custom?: number; generated?: number };
   clientCost?: ClientCost;
   cwd?: string;
   sessionId?: string;
-}
-
-/** These are written again and again, and only the last of each counts. */
-const REPLACED: Landmark['kind'][] = ['route', 'customTitle', 'generatedTitle'];
-
-export function withoutOutdated(landmarks: Landmark[]): Landmark[] {
-  const nameOf = ({ kind, agentId }: Landmark) => (agentId ? kind + agentId : kind);
-  const last = new Map(landmarks.map((mark) => [nameOf(mark), mark]));
-  return landmarks.filter((mark) => !REPLACED.includes(mark.kind) || last.get(nameOf(mark)) === mark);
 }
 
 /** The last time on record when the client wrote its total. Timestamps can go backwards, so every response counts. */
@@ -50,7 +41,8 @@ export function joinDigests(parts: Digest[]): Digest {
   const opening = parts.find((part) => part.cwd ?? part.sessionId);
   return {
     calls: joinTables(parts.map((part) => part.calls)),
-    landmarks: withoutOutdated(parts.flatMap((part) => part.landmarks)),
+    compactions: parts.flatMap((part) => part.compactions),
+    titles: Object.assign({}, ...parts.map((part) => part.titles)),
     clientCost: parts.findLast((part) => part.clientCost)?.clientCost,
     cwd: opening?.cwd,
     sessionId: opening?.sessionId,

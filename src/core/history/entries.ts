@@ -1,5 +1,5 @@
 import { supersedes } from '../transcript/usage';
-import { type CallTable, COLUMNS, callAt, FINGERPRINT, type LoggedCall, rowsOf } from './call-table';
+import { type CallTable, COLUMN, COLUMNS, callAt, type LoggedCall, rowsOf } from './call-table';
 import type { Session, SessionFile } from './history';
 
 /** `row` is the call's place in the file's digest. The call's id is left empty. */
@@ -67,8 +67,8 @@ export class Entries {
 
 /** The number of the first row with this row's id, which is `number` itself when the id is new. */
 function claim(slots: Int32Array, numbers: Float64Array, row: number, number: number): number {
-  const low = (numbers[row * COLUMNS + FINGERPRINT] as number) | 0;
-  const high = (numbers[row * COLUMNS + FINGERPRINT + 1] as number) | 0;
+  const low = (numbers[row * COLUMNS + COLUMN.idLow] as number) | 0;
+  const high = (numbers[row * COLUMNS + COLUMN.idHigh] as number) | 0;
   const mask = slots.length / SLOT - 1;
   for (let slot = low & mask; ; slot = (slot + 1) & mask) {
     const at = slot * SLOT;

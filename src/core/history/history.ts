@@ -1,5 +1,5 @@
 import type { Source } from '../conversation/conversation';
-import { COLUMNS, TIME } from './call-table';
+import { COLUMN, COLUMNS } from './call-table';
 import type { Digest } from './digest';
 import { Entries } from './entries';
 
@@ -30,7 +30,7 @@ export interface History {
 function originalsFirst(sessions: Session[]): Session[] {
   const spans = sessions.map((session) => {
     const numbers = session.files[0]?.digest.calls.numbers;
-    return { session, first: numbers?.at(TIME) ?? 0, last: numbers?.at(TIME - COLUMNS) ?? 0 };
+    return { session, first: numbers?.at(COLUMN.time) ?? 0, last: numbers?.at(COLUMN.time - COLUMNS) ?? 0 };
   });
   return spans.sort((a, b) => a.first - b.first || a.last - b.last).map(({ session }) => session);
 }

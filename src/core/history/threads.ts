@@ -35,9 +35,9 @@ export function threadsIn({ entries }: History, period = ALL_TIME): ThreadCalls[
     const agentId = agentOf(call, file);
     let state = open.get(agentId);
     if (!state) {
-      const marks = file.digest.landmarks.filter((mark) => mark.kind === 'compaction' && mark.agentId === call.agentId);
+      const own = file.digest.compactions.filter((compaction) => compaction.agentId === call.agentId);
       const thread = { session, kind: kindOf(call, file), agentId, calls: [], compactedBefore: [] };
-      state = { thread, compactions: marks.map(({ offset }) => offset) };
+      state = { thread, compactions: own.map(({ offset }) => offset) };
       open.set(agentId, state);
       threads.push(thread);
     }

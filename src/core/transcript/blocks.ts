@@ -14,53 +14,63 @@ export type Block =
 
 const text = (value: unknown): Content => ({ type: 'text', text: asText(value) ?? '' });
 
-function readContent(block: JsonObject): Content[] {
+function readContent(block: JsonObject): Content | undefined {
+  if (block.type === 'text') return text(block.text);
   const source = asObject(block.source);
   switch (block.type) {
-    case 'text':
-      return [text(block.text)];
     case 'image':
-      return [{ type: 'image', base64: asText(source.data) ?? '' }];
+      return { type: 'image', base64: asText(source.data) ?? '' };
     case 'document':
-      if (source.type === 'text') return [text(source.data)];
-      if (source.type === 'content') return [text(leavesOf(source.content).join('\n'))];
-      return [{ type: 'pdf', base64: asText(source.data) ?? '' }];
+      if (source.type === 'text') return text(source.data);
+      if (source.type === 'content') return text(leavesOf(source.content).join('\n'));
+      return { type: 'pdf', base64: asText(source.data) ?? '' };
     case 'search_result':
-      return [
-        { type: 'text', text: leavesOf([block.title, block.source, block.content]).join('\n'), searchResult: true },
-      ];
+      return {
+        type: 'text',
+        text: leavesOf([block.title, block.source, block.content]).join('\n'),
+        searchResult: true,
+      };
     case 'tool_reference':
-      return [{ type: 'toolReference', name: asText(block.tool_name) ?? '' }];
+      return { type: 'toolReference', name: asText(block.tool_name) ?? '' };
     default:
-      return [];
+      return undefined;
   }
 }
 
-function readBlock(block: JsonObject): Block[] {
+function readBlock(block: JsonObject): Block | undefined {
   switch (block.type) {
     case 'thinking':
     case 'redacted_thinking': {
       const signatureLength = asText(block.signature ?? block.data)?.length ?? 0;
-      return [{ type: 'thinking', text: asText(block.thinking) ?? '', signatureLength }];
+      return { type: 'thinking', text: asText(block.thinking) ?? '', signatureLength };
     }
     case 'tool_use':
     case 'server_tool_use':
-      return [
-        { type: 'toolUse', id: asText(block.id) ?? '', name: asText(block.name) ?? '', input: asObject(block.input) },
-      ];
+      return {
+        type: 'toolUse',
+        id: asText(block.id) ?? '',
+        name: asText(block.name) ?? '',
+        input: asObject(block.input),
+      };
     case 'tool_result': {
       const content = readEach(block.content, readContent);
-      return [
-        { type: 'toolResult', toolUseId: asText(block.tool_use_id) ?? '', content, isError: block.is_error === true },
-      ];
+      return {
+        type: 'toolResult',
+        toolUseId: asText(block.tool_use_id) ?? '',
+        content,
+        isError: block.is_error === true,
+      };
     }
     default:
       return readContent(block);
   }
 }
 
-function readEach<T extends Block>(content: unknown, read: (block: JsonObject) => T[]): (T | Content)[] {
-  return typeof content === 'string' ? [text(content)] : asList(content).flatMap((block) => read(asObject(block)));
+function readEach<T extends Block>(content: unknown, read: (block: JsonObject) => T | undefined): (T | Content)[] {
+  if (typeof content === 'string') return [text(content)];
+  return asList(content)
+    .map((block) => read(asObject(block)))
+    .filter((block) => block !== undefined);
 }
 
 /** A message's `content`, which is a string or a list. */

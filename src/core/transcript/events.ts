@@ -12,7 +12,6 @@ export interface TranscriptRecord {
   version?: string;
   cwd?: string;
   sessionId?: string;
-  entrypoint?: string;
   isSidechain: boolean;
   agentId?: string;
   event: TranscriptEvent;
@@ -97,7 +96,7 @@ export type TranscriptEvent =
   | { kind: 'resultsReplaced'; replacements: { toolUseId: string; text: string }[] }
   /** A client that resumes a conversation closes its unanswered last message with such a row. */
   | { kind: 'requestFailed'; onResume?: boolean }
-  | { kind: 'route'; provider?: string; credential?: string }
+  | { kind: 'route'; provider?: string }
   | { kind: 'clientCost'; usd: number }
   | { kind: 'title'; title: string; custom: boolean }
   | { kind: 'subagentMessage'; agentId: string; record: TranscriptRecord }

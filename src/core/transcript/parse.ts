@@ -73,35 +73,24 @@ function readAttachment(json: JsonObject, time: number | undefined): TranscriptE
   return { kind: 'attachment', type, rendered, fields };
 }
 
-function readSystem(json: JsonObject): TranscriptEvent {
-  switch (json.subtype) {
-    case 'local_command':
-      return readUser(json, json.content);
-    case 'away_summary':
-      return { kind: 'other', readsCache: true };
-    case 'api_error':
-      return { kind: 'requestFailed' };
-    case 'compact_boundary': {
-      const facts = asObject(json.compactMetadata);
-      return {
-        kind: 'compaction',
-        automatic: facts.trigger === 'auto',
-        preTokens: asCount(facts.preTokens),
-        postTokens: asCount(facts.postTokens),
-        preservedUuids: asTexts(asObject(facts.preservedMessages).uuids),
-      };
-    }
-    case 'microcompact_boundary': {
-      const facts = asObject(json.microcompactMetadata);
-      return {
-        kind: 'resultsCleared',
-        toolUseIds: asTexts(facts.compactedToolIds),
-        tokensSaved: asCount(facts.tokensSaved),
-      };
-    }
-    default:
-      return OTHER;
-  }
+function readCompaction(json: JsonObject): TranscriptEvent {
+  const facts = asObject(json.compactMetadata);
+  return {
+    kind: 'compaction',
+    automatic: facts.trigger === 'auto',
+    preTokens: asCount(facts.preTokens),
+    postTokens: asCount(facts.postTokens),
+    preservedUuids: asTexts(asObject(facts.preservedMessages).uuids),
+  };
+}
+
+function readClearing(json: JsonObject): TranscriptEvent {
+  const facts = asObject(json.microcompactMetadata);
+  return {
+    kind: 'resultsCleared',
+    toolUseIds: asTexts(facts.compactedToolIds),
+    tokensSaved: asCount(facts.tokensSaved),
+  };
 }
 
 function readRequest(json: JsonObject): TranscriptEvent {
@@ -154,36 +143,52 @@ function readTitle(value: unknown, custom: boolean): TranscriptEvent {
   return title ? { kind: 'title', title, custom } : OTHER;
 }
 
-function readEvent(json: JsonObject, time: number | undefined): TranscriptEvent {
-  switch (json.type) {
-    case 'assistant':
-      return readResponse(json, time);
-    case 'user':
-      return readUser(json, asObject(json.message).content);
-    case 'attachment':
-      return readAttachment(json, time);
-    case 'system':
-      return readSystem(json);
-    case 'progress':
-      return readProgress(json);
-    case 'api-request':
-      return readRequest(json);
-    case 'api-request-shape':
-      return readShape(json);
-    case 'api-request-route':
-      return { kind: 'route', provider: asText(json.provider), credential: asText(json.credential) };
-    case 'content-replacement':
-      return readReplacements(json);
-    case 'cost-state':
-      return { kind: 'clientCost', usd: asAmount(json.totalCostUSD) };
-    case 'ai-title':
-      return readTitle(json.aiTitle, false);
-    case 'custom-title':
-      return readTitle(json.customTitle, true);
-    default:
-      return OTHER;
-  }
-}
+type EventReader = (json: JsonObject, time: number | undefined) => TranscriptEvent;
+
+/** Every token count's key ends like this. */
+const COUNTS = ['put_tokens"'];
+
+/**
+ * Each kind of event: the records that it is read from, by `type` or a system record's `subtype`, and the words by which
+ * the history scan finds its lines. A word has at least 11 characters. Without one, history does not see the kind.
+ */
+const KINDS: Record<TranscriptEvent['kind'], { from: Record<string, EventReader>; words: string[] }> = {
+  response: { from: { assistant: readResponse }, words: COUNTS },
+  subagentMessage: { from: { progress: readProgress }, words: COUNTS },
+  user: {
+    from: {
+      user: (json) => readUser(json, asObject(json.message).content),
+      local_command: (json) => readUser(json, json.content),
+    },
+    words: [],
+  },
+  attachment: { from: { attachment: readAttachment }, words: [] },
+  // These two are attachments, in a file of their own that the scan reads whole.
+  sideCallSent: { from: {}, words: [] },
+  sideCallAnswered: { from: {}, words: [] },
+  compaction: { from: { compact_boundary: readCompaction }, words: ['t_boundary"'] },
+  resultsCleared: { from: { microcompact_boundary: readClearing }, words: [] },
+  resultsReplaced: { from: { 'content-replacement': readReplacements }, words: [] },
+  request: { from: { 'api-request': readRequest }, words: [] },
+  requestFailed: { from: { api_error: () => ({ kind: 'requestFailed' }) }, words: [] },
+  shape: { from: { 'api-request-shape': readShape }, words: [] },
+  route: { from: { 'api-request-route': (json) => ({ kind: 'route', provider: asText(json.provider) }) }, words: [] },
+  clientCost: {
+    from: { 'cost-state': (json) => ({ kind: 'clientCost', usd: asAmount(json.totalCostUSD) }) },
+    words: ['cost-state"'],
+  },
+  title: {
+    from: {
+      'ai-title': (json) => readTitle(json.aiTitle, false),
+      'custom-title': (json) => readTitle(json.customTitle, true),
+    },
+    words: ['stom-title"', ...[...',} \t\r'].map((next) => `"ai-title"${next}`)],
+  },
+  other: { from: { away_summary: () => ({ kind: 'other', readsCache: true }) }, words: [] },
+};
+
+const READERS = new Map<unknown, EventReader>(Object.values(KINDS).flatMap(({ from }) => Object.entries(from)));
+export const SCAN_WORDS = Object.values(KINDS).flatMap(({ words }) => words);
 
 export function readRecord(json: JsonObject): TranscriptRecord {
   const time = asTime(json.timestamp);
@@ -194,10 +199,9 @@ export function readRecord(json: JsonObject): TranscriptRecord {
     version: asText(json.version),
     cwd: asText(json.cwd),
     sessionId: asText(json.sessionId),
-    entrypoint: asText(json.entrypoint),
     isSidechain: json.isSidechain === true,
     agentId: asText(json.agentId),
-    event: readEvent(json, time),
+    event: READERS.get(json.type === 'system' ? json.subtype : json.type)?.(json, time) ?? OTHER,
   };
 }
 

@@ -51,7 +51,7 @@ function nowOf(app: App, wishes: Wishes): Now | undefined {
         usd: 'usd' in offer ? offer.usd : null,
       })),
     })),
-    planLimits: 'guard' in shown ? currentLimits(shown.guard.planLimits, pricing.now) : [],
+    planLimits: currentLimits(shown.guard.planLimits, pricing.now),
     paste: paste && quotePaste(snapshot.main, paste, status.context, pricing),
   };
 }

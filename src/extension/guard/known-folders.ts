@@ -1,5 +1,5 @@
 import { asTexts } from '../../core/transcript/json';
-import { readJsonFile } from '../../sessions/json-file';
+import { readJsonFile } from '../../sessions/disk';
 
 /** The uninstall script cannot read the editor's settings, so config folders with a guard are noted beside it. */
 export const KNOWN_FOLDERS_FILE = 'guard-folders.json';

@@ -32,8 +32,8 @@ export function hostOf($: Client) {
     // `summary` is worked out locally. The full breakdown would send requests.
     usageByCategory: () => $.session.usage({ breakdown: 'summary' }),
     read: (path: string) => $.fs.read(path),
-    readBytes: async (path: string, offset: number, length: number) =>
-      bytesOf((await $.fs.read(path, { as: 'bytes', offset, length })).base64),
+    readBytes: async (path: string, range: { offset: number; length: number }) =>
+      bytesOf((await $.fs.read(path, { as: 'bytes', ...range })).base64),
     readBase64: async (path: string, length: number) =>
       (await $.fs.read(path, { as: 'bytes', offset: 0, length })).base64,
     write: (path: string, data: string | { base64: string }) => $.fs.write(path, data),

@@ -92,8 +92,8 @@ export class Session {
     const look: Look = { at, usage, chosen, isBusy: state?.status === 'busy' };
     if (JSON.stringify(chosen) !== JSON.stringify(this.latest?.chosen)) this.chosenAt = at;
     if (preferences && surface !== 'headless') {
-      if (this.transcript?.path !== transcriptPath || this.transcript.models !== preferences.models) {
-        this.transcript = new Transcript(transcriptPath, preferences.models);
+      if (this.transcript?.file.path !== transcriptPath || this.transcript.models !== preferences.models) {
+        this.transcript = new Transcript({ path: transcriptPath, source: { role: 'main' } }, preferences.models);
       }
       look.read = { ...(await this.transcript.read(host)), preferences };
     }

@@ -95,7 +95,7 @@ export async function weighEffort(watch: Watch, { args, origin }: Command): Prom
 export async function noteWake({ host, preferences }: Watch, agentId: string): Promise<void> {
   const { transcriptPath } = await host.info();
   const path = transcriptPath.replace(/\.jsonl$/, () => `/subagents/agent-${agentId}.jsonl`);
-  const { conversation } = await new Transcript(path, preferences.models, 'root').read(host);
+  const { conversation } = await new Transcript({ path, source: { role: 'root' } }, preferences.models).read(host);
   const wake = costlyWake(situationOf(conversation, preferences));
   if (wake) host.notice(describeWake(wake, preferences.t));
 }

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { PastedImage } from '../../core/advice/advice';
 import { imageSizeOf } from '../../core/estimate/images';
-import { namesIn, sessionIdOf } from '../files';
-import { readBytes, withFile } from '../tail';
+import { namesIn, readBytes, withFile } from '../disk';
+import { sessionIdOf } from '../files';
 
 /** A JPEG states its size after its metadata. */
 const HEADER_BYTES = 256 * 1024;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Told } from '../../core/advice/quiet';
-import { namesIn } from '../files';
+import { attempt, namesIn } from '../disk';
 
 /** The client deletes a transcript after as long. */
 const KEPT_MS = 30 * 86_400_000;
@@ -66,13 +66,5 @@ export class ToldLog {
       count += line.told.length;
       return [line];
     });
-  }
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }

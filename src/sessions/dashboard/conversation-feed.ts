@@ -15,7 +15,8 @@ import type { WorkerMessage } from '../../core/dashboard/host-messages';
 import type { ViewRequest } from '../../core/dashboard/page-messages';
 import { subagentRowsOf } from '../../core/dashboard/subagent-rows';
 import { diffTimeline, NO_TIMELINE, type PackedTimeline, packTimeline } from '../../core/dashboard/timeline-patch';
-import { filesOf } from '../files';
+import { asText } from '../../core/transcript/json';
+import { readJsonFile } from '../disk';
 import { LiveConversation, type LiveUpdate } from '../live';
 import { readRecord } from './record';
 
@@ -62,8 +63,10 @@ export class ConversationFeed {
     const { ledger } = conversation;
     const tree = () => (made.tree ??= treeOf(conversation));
     switch (request.view) {
-      case 'subagents':
-        return [{ type: 'subagents', rows: subagentRowsOf(conversation, snapshot, { now: Date.now(), models }) }];
+      case 'subagents': {
+        const rows = subagentRowsOf(conversation, snapshot, { now: Date.now(), models }, (id) => this.labelOf(id));
+        return [{ type: 'subagents', rows }];
+      }
       case 'cost': {
         const all = missesOf(conversation);
         const misses = all.slice(-MAX_MISSES).reverse();
@@ -103,10 +106,18 @@ export class ConversationFeed {
   recordAt(line: number, agentId: string | undefined): { path: string; text: string } | undefined {
     const agent = agentId === undefined ? undefined : this.whole()?.subagents.get(agentId);
     if (agentId !== undefined && !agent) return undefined;
-    const own = filesOf(this.path).find(({ source }) => source.role === 'subagent' && source.agentId === agentId);
-    const { path } = (!agent?.mirrored && own) || this;
+    const path = (!agent?.mirrored && this.fileOf(agentId)) || this.path;
     const text = readRecord(path, line);
     return text === undefined ? undefined : { path, text };
+  }
+
+  private fileOf(agentId: string | undefined): string | undefined {
+    return this.live.files.find(({ source }) => source.role === 'subagent' && source.agentId === agentId)?.path;
+  }
+
+  private labelOf(agentId: string): string | undefined {
+    const meta = readJsonFile(this.fileOf(agentId)?.replace(/\.jsonl$/, '.meta.json') ?? '');
+    return asText(meta.description) ?? asText(meta.agentType);
   }
 
   private whole(): Conversation | undefined {

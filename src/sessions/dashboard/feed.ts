@@ -1,11 +1,10 @@
-import type { Snapshot } from '../../core/conversation/state';
-import type { ClientSettings } from '../../core/cost/limits';
 import { type ModelOverrides, ModelTable } from '../../core/cost/models';
 import type { WorkerMessage } from '../../core/dashboard/host-messages';
 import type { ViewRequest } from '../../core/dashboard/page-messages';
 import type { TypedReading } from '../../core/dashboard/plan-use';
 import { oneLine } from '../../core/text';
-import { readClientSettings } from '../client-settings';
+import { type CurrentConversation, currentConversation } from '../current';
+import { clientOf } from '../running';
 import { ConversationFeed } from './conversation-feed';
 import { HistoryFeed } from './history-feed';
 
@@ -19,10 +18,8 @@ export interface FeedSetup {
 }
 
 /** A conversation that the gauge does not follow, so that only this worker has read it. */
-export interface PastConversation {
+export interface PastConversation extends CurrentConversation {
   path: string;
-  snapshot: Snapshot;
-  client: ClientSettings;
 }
 
 export interface FeedHost {
@@ -108,8 +105,10 @@ export class Feed {
     const { conversation } = this;
     const snapshot = this.isPast && conversation?.snapshot();
     if (!conversation || !snapshot) return;
-    const client = readClientSettings(this.setup.configFolder, { cwd: snapshot.cwd });
-    this.host.showPast({ path: conversation.path, snapshot: { ...snapshot, subagents: [] }, client });
+    const { path } = conversation;
+    const pricing = { now: Date.now(), models: this.models };
+    const about = { path, snapshot: { ...snapshot, subagents: [] }, running: clientOf(this.setup.configFolder, path) };
+    this.host.showPast({ path, ...currentConversation(this.setup.configFolder, about, pricing) });
   }
 
   private publish(): void {

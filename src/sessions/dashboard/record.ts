@@ -1,5 +1,5 @@
-import { LineSplitter } from '../lines';
-import { readBytes, withFile } from '../tail';
+import { Cursor } from '../../core/transcript/cursor';
+import { readWanted } from '../disk';
 
 const CHUNK_BYTES = 2 ** 20;
 const LONGEST_DOCUMENT = 5_000_000;
@@ -7,18 +7,13 @@ const LONGEST_BINARY = 200;
 const BINARY_FIELDS = new Set(['data', 'base64', 'signature']);
 
 function lineOf(path: string, wanted: number): string | undefined {
-  return withFile(path, (descriptor, size) => {
-    const splitter = new LineSplitter();
-    let [line, found] = [0, ''];
-    const count = (bytes: Buffer | undefined) => {
-      if (++line === wanted) found = new TextDecoder().decode(bytes);
-    };
-    for (let start = 0; start < size && line < wanted; start += CHUNK_BYTES) {
-      splitter.push(readBytes(descriptor, start, CHUNK_BYTES), count);
-    }
-    if (line < wanted) count(splitter.rest());
-    return found.trim() || undefined;
-  });
+  const cursor = new Cursor(path);
+  let found: string | undefined;
+  const take = (text: string | undefined, line: number) => {
+    if (line === wanted) found = text;
+  };
+  while (!found && cursor.takeLines(readWanted(cursor.wanted(CHUNK_BYTES)), take) === 'more');
+  return found;
 }
 
 const withoutBinary = (key: string, value: unknown): unknown =>

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readBytes, withFile } from '../tail';
+import { readBytes, withFile } from '../disk';
 
 const MAX_RULES_BYTES = 2 ** 20;
 const OPTIONS = { ignoreCase: process.platform !== 'linux', allowRelativePaths: true };
@@ -16,7 +16,7 @@ interface Layer {
 
 function layersIn(file: string): Layer[] {
   try {
-    const bytes = withFile(file, (descriptor, size) => readBytes(descriptor, 0, Math.min(size, MAX_RULES_BYTES)));
+    const bytes = withFile(file, (descriptor, { size }) => readBytes(descriptor, 0, Math.min(size, MAX_RULES_BYTES)));
     return [{ rules: ignore(OPTIONS).add(new TextDecoder().decode(bytes)), prefix: '' }];
   } catch {
     return [];

@@ -8,7 +8,7 @@ import {
   textContent,
 } from '../../core/estimate/files/content';
 import type { Route } from '../../core/estimate/files/count';
-import { readBytes, withFile } from '../tail';
+import { readBytes, withFile } from '../disk';
 
 /** A file or folder, or with `data`, something already in memory that `path` only names. */
 export interface Input {
@@ -30,7 +30,7 @@ export function problemOf(error: unknown): Problem {
 
 function readFile(path: string): Uint8Array | Problem {
   try {
-    return withFile(path, (descriptor, size) => {
+    return withFile(path, (descriptor, { size }) => {
       if (size > MAX_INPUT_BYTES) return 'tooLarge';
       const isWorthPeeking = size > 16 * HEAD_BYTES;
       if (isWorthPeeking && isBinary(readBytes(descriptor, 0, HEAD_BYTES))) return 'binary';

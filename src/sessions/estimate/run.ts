@@ -20,12 +20,7 @@ export interface Result extends Report {
   failure?: ExactFailure;
 }
 
-/** `targetForImages` is for a caller whose `target` does not know of all the conversation's images. */
-export async function runEstimate(
-  { inputs, target, modelOverrides, access }: Job,
-  asker: Asker,
-  targetForImages?: () => Promise<Target>,
-): Promise<Result> {
+export async function runEstimate({ inputs, target, modelOverrides, access }: Job, asker: Asker): Promise<Result> {
   const models = new ModelTable(modelOverrides);
   const { tokenizer } = models.get(target.model);
   const found = findInputs(inputs);
@@ -44,6 +39,5 @@ export async function runEstimate(
   }
   const failure = access && (await makeExact(counted, { access, model: target.model, models }, asker));
   const counts = counted.map(({ count }) => count);
-  const priced = targetForImages && counts.some(({ images }) => images) ? await targetForImages() : target;
-  return { ...reportOf(counts, skipped, priced, { now: Date.now(), models }), failure };
+  return { ...reportOf(counts, skipped, target, { now: Date.now(), models }), failure };
 }

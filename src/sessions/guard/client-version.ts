@@ -4,10 +4,9 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { MIN_CLIENT } from '../../core/guard/versions';
-import { asText } from '../../core/transcript/json';
 import { isOlder } from '../../core/version';
-import { namesIn, openingField } from '../files';
-import { readJsonFile } from '../json-file';
+import { namesIn } from '../disk';
+import { findFirst } from '../records';
 import { runningClients } from '../running';
 
 const VERSION_TIMEOUT_MS = 5000;
@@ -26,7 +25,7 @@ function lastRecordedVersion(configFolder: string): string | undefined {
       .sort((a, b) => b.at - a.at)[0]?.path;
   const project = newestIn(join(configFolder, 'projects'));
   const transcript = project && newestIn(project, '.jsonl');
-  return transcript && openingField(transcript, 'version');
+  return transcript && findFirst(transcript, ({ version }) => version);
 }
 
 const numbered = (texts: (string | undefined)[]): string[] =>
@@ -40,9 +39,7 @@ export async function findOldClient(
   configFolder: string,
   others: (string | undefined)[] = [],
 ): Promise<{ version: string; certain: boolean } | undefined> {
-  const running = runningClients(configFolder).map(({ pid }) =>
-    asText(readJsonFile(join(configFolder, 'sessions', `${pid}.json`)).version),
-  );
+  const running = runningClients(configFolder).map(({ version }) => version);
   const present = numbered([...running, ...others, await versionOnPath()]);
   const [version] = [...present, ...numbered([lastRecordedVersion(configFolder)])].sort((a, b) =>
     isOlder(a, b) ? 1 : -1,

@@ -1,8 +1,8 @@
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type * as v from 'valibot';
 import { GUARD_FILES, validated } from '../../core/guard/files';
-import { readJsonFile } from '../json-file';
+import { readJsonFile, replaceFile } from '../disk';
 
 /** The data holds held prompts, so its folders are the user's alone. */
 const PRIVATE = 0o700;
@@ -14,15 +14,10 @@ export const guardFolder = (configFolder: string): string => join(configFolder, 
 export const readGuardFile = <Schema extends v.GenericSchema>(configFolder: string, name: string, schema: Schema) =>
   validated(schema, readJsonFile(join(guardFolder(configFolder), name)));
 
-/** Readers see the old file or the new one. */
-export function replaceFile(path: string, content: string | Buffer, folderMode?: number): void {
-  mkdirSync(dirname(path), { recursive: true, mode: folderMode });
-  writeFileSync(`${path}.${process.pid}.tmp`, content);
-  renameSync(`${path}.${process.pid}.tmp`, path);
+export function writeGuardFile(folder: string, name: string, json: object): void {
+  mkdirSync(dirname(join(folder, name)), { recursive: true, mode: PRIVATE });
+  replaceFile(join(folder, name), JSON.stringify(json));
 }
-
-export const writeGuardFile = (folder: string, name: string, json: object): void =>
-  replaceFile(join(folder, name), JSON.stringify(json), PRIVATE);
 
 export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: PRIVATE });

@@ -2,8 +2,7 @@ import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { GUARD_FILES } from '../../core/guard/files';
 import { asObject, asText } from '../../core/transcript/json';
-import { namesIn } from '../files';
-import { readJsonFile } from '../json-file';
+import { namesIn, readJsonFile } from '../disk';
 import { guardFolder } from './folder';
 
 export const MANIFEST = join('.claude-plugin', 'plugin.json');

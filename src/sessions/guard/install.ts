@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GUARD_FILES } from '../../core/guard/files';
 import type { GuardSettings } from '../../core/guard/settings';
-import { makePrivateFolder, replaceFile } from './folder';
+import { replaceFile } from '../disk';
+import { makePrivateFolder } from './folder';
 import { outdatedFiles } from './health';
 import { type Installation, inspectGuard, LEAVING_MARKER } from './inspect';
 import { findKept, keepData, takeUpKeptData } from './kept';
@@ -16,9 +17,9 @@ const LAST_WRITE_MS = 500;
 /** File by file, so that running clients keep their data. By content, since a package can be installed read-only. */
 function writeFiles(folder: string, files: Map<string, Buffer>): void {
   for (const [name, content] of files) {
-    const parent = dirname(join(folder, name));
     // The client loads no code through a link within the guard's folder.
-    if (parent !== folder && lstatSync(parent, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(parent);
+    for (const path of [dirname(name), name].filter((part) => part !== '.').map((part) => join(folder, part)))
+      if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(path);
     replaceFile(join(folder, name), content);
   }
 }

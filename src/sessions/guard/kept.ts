@@ -4,9 +4,8 @@ import { hasChoices } from '../../core/guard/choices';
 import { FORMAT, GUARD_FILES, jsonIn, setAsideName, validated } from '../../core/guard/files';
 import { joinReadings, type PlanReading, parsePlan } from '../../core/guard/plan';
 import { settingsSchema } from '../../core/guard/settings';
-import { namesIn } from '../files';
-import { readJsonFile } from '../json-file';
-import { GIT_IGNORE, guardFolder, makePrivateFolder, replaceFile, writeGuardFile } from './folder';
+import { namesIn, readJsonFile, replaceFile } from '../disk';
+import { GIT_IGNORE, guardFolder, makePrivateFolder, writeGuardFile } from './folder';
 
 const PLAN = basename(GUARD_FILES.plan);
 const SETTINGS = basename(GUARD_FILES.settings);

@@ -1,5 +1,5 @@
 import type { Digest } from '../../core/history/digest';
-import { cacheFolder } from '../cache-folder';
+import { cacheFolder } from '../cache';
 import { bytesOf, runJobs } from './pool';
 import { type Project, Refresh } from './refresh';
 import { IndexStore } from './store';

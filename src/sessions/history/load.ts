@@ -1,11 +1,11 @@
 import { basename, resolve } from 'node:path';
 import { type History, historyOf, type Session, type SessionFile } from '../../core/history/history';
-import { oneLine } from '../../core/text';
+import type { TranscriptRecord } from '../../core/transcript/events';
+import { Titles } from '../../core/transcript/titles';
 import { sessionIdOf } from '../files';
-import { withFile } from '../tail';
+import { findFirst } from '../records';
 import { MAX_NAME_LENGTH, projectNameOf } from '../workspace';
 import { digestsOf, type ScanOptions, storeFor } from './digests';
-import { recordAt } from './records';
 import { type WalkedProject, walkProjects } from './walk';
 
 /** The client deletes old transcripts at any time, so what is gone, or is no file at all, is no failure. */
@@ -60,14 +60,13 @@ export async function loadHistory(configFolder: string, options: ScanOptions = {
   return historyOf(sessions, unreadable);
 }
 
-/** A session's title, if it has one. The index holds only its place, so this reads one line of the transcript. */
+/** The index holds only where titles stand, so this reads a few lines of the transcript. */
 export function readTitle({ path, files }: Session): string | undefined {
-  const last = (kind: string) => files[0]?.digest.landmarks.findLast((mark) => mark.kind === kind);
-  const mark = last('customTitle') ?? last('generatedTitle');
-  try {
-    const event = mark && withFile(path, (descriptor, size) => recordAt(descriptor, mark.offset, size))?.event;
-    return event?.kind === 'title' ? oneLine(event.title) : undefined;
-  } catch {
-    return undefined;
-  }
+  const titles = new Titles();
+  const { custom, generated } = files[0]?.digest.titles ?? {};
+  const pick = (record: TranscriptRecord) => {
+    if (!record.isSidechain || files[0]?.source.role !== 'main') titles.add(record);
+    return titles.title;
+  };
+  return findFirst(path, pick, custom ?? generated);
 }

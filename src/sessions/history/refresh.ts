@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
+import type { ConversationFile } from '../../core/conversation/reader';
 import { type Digest, joinDigests } from '../../core/history/digest';
 import type { SessionFile } from '../../core/history/history';
-import type { ConversationFile } from '../files';
 import type { ScanJob } from './scan';
 import type { Shard } from './shard';
 import { hasOnlyGrown, isUnchanged, type Stamp, stampOf } from './stamp';
@@ -13,19 +13,12 @@ const JOB_BYTES = 4 * 2 ** 20;
 export interface Project {
   folder: string;
   files: ConversationFile[];
-  /** `files` is all that the folder holds, so the index can forget any other. */
-  complete: boolean;
-}
-
-export interface DigestedFile extends SessionFile {
-  /** How many of its bytes the digest covers. */
-  size: number;
 }
 
 /** Brings one project's part of the index up to date. */
 export class Refresh {
   readonly tasks: { job: ScanJob; finish(result: Digest | Error): void }[] = [];
-  readonly results = new Map<string, DigestedFile | Error>();
+  readonly results = new Map<string, SessionFile | Error>();
   private readonly shard: Shard;
   private unfinished = 0;
   private changed = false;
@@ -43,7 +36,7 @@ export class Refresh {
       }
     }
     const listed = new Set(project.files.map(({ path }) => path));
-    const gone = project.complete ? [...this.shard.keys()].filter((path) => !listed.has(path)) : [];
+    const gone = [...this.shard.keys()].filter((path) => !listed.has(path));
     for (const path of gone) this.changed = this.shard.delete(path);
     if (!this.unfinished) this.save();
   }
@@ -60,7 +53,7 @@ export class Refresh {
     const { size } = stats;
     const stored = this.shard.get(path);
     if (stored && isUnchanged(stored.stamp, stats)) {
-      this.results.set(path, { path, source, size, digest: stored.digest });
+      this.results.set(path, { path, source, digest: stored.digest });
       return;
     }
     // A side call's model is on an earlier line than its usage, so that file is read in one go.
@@ -87,7 +80,7 @@ export class Refresh {
     if (error) this.results.set(path, error);
     else {
       const digest = joinDigests(parts as Digest[]);
-      this.results.set(path, { path, source, size: stamp.size, digest });
+      this.results.set(path, { path, source, digest });
       this.shard.set(path, { stamp, digest });
       this.changed = true;
     }

@@ -1,11 +1,10 @@
 import { crc32 } from 'node:zlib';
-import { version } from '../../../package.json';
 import type { CallTable } from '../../core/history/call-table';
 import type { Digest } from '../../core/history/digest';
 import type { Stamp } from './stamp';
 
-/** Seeds the checksum, so that an index from another release or byte order reads as damaged. */
-const FORMAT = crc32(new Uint16Array([3]), crc32(version));
+/** Seeds the checksum, so that an index of another byte order reads as damaged. */
+const BYTE_ORDER = crc32(new Uint16Array([1]));
 const HEAD_BYTES = 8;
 
 /** What is known of the files under one project's folder, by path. */
@@ -35,14 +34,14 @@ export function encode(shard: Shard): Buffer {
     at += padded(piece.length);
   }
   bytes.writeUInt32LE(listing.length, 4);
-  bytes.writeUInt32LE(crc32(bytes.subarray(4), FORMAT), 0);
+  bytes.writeUInt32LE(crc32(bytes.subarray(4), BYTE_ORDER), 0);
   return bytes;
 }
 
 /** Damaged bytes hold nothing. `bytes` starts at the start of its memory. */
 export function decode(bytes: Buffer): Shard {
   const shard: Shard = new Map();
-  if (bytes.readUInt32LE(0) !== crc32(bytes.subarray(4), FORMAT)) return shard;
+  if (bytes.readUInt32LE(0) !== crc32(bytes.subarray(4), BYTE_ORDER)) return shard;
   const listingLength = bytes.readUInt32LE(4);
   const contents: Contents = JSON.parse(bytes.toString('utf8', HEAD_BYTES, HEAD_BYTES + listingLength));
   let at = HEAD_BYTES + padded(listingLength);

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { readBytes, withFile } from '../tail';
-import { NEWLINE } from './chunks';
+import { NEWLINE } from '../../core/transcript/lines';
+import { readBytes, withFile } from '../disk';
 
 /** A smaller file is scanned again whole, which takes about a millisecond. */
 const WORTH_RESUMING = 2 ** 20;

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { sep } from 'node:path';
-import { type ConversationFile, sourceOf } from '../files';
+import type { ConversationFile } from '../../core/conversation/reader';
+import { sourceOf } from '../files';
 import type { Project } from './refresh';
 
 /** Links can make a loop. Real subagent folders are three deep. */
@@ -40,7 +41,7 @@ export function walkProjects(root: string, onError: (path: string, error: Error)
       if (entry.name.endsWith('.jsonl')) files.push({ path, source: sourceOf(path) ?? { role: 'main' } });
       else if (!entry.isFile()) addSubagents(`${path + sep}subagents`, entry.name, 0);
     });
-    projects.push({ folder, files, owners, complete: true });
+    projects.push({ folder, files, owners });
   });
   return projects;
 }

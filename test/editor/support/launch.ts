@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn } from '../../../src/sessions/files';
+import { namesIn } from '../../../src/sessions/disk';
 import { OUTPUT } from '../../support/build';
 import { type Scratch, writeWithFolders } from '../../support/scratch';
 import { type BrowserOptions, connect } from './browser';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatDuration, formatTokens, formatUsd } from '../../../src/core/format';
-import { describeGauge } from '../../../src/core/status-words';
+import { describeGauge, describeStatus } from '../../../src/core/status-words';
 import { oneLine, translator } from '../../../src/core/text';
 import { readCommandOutcome } from '../../../src/core/transcript/commands';
 import { escapeMarkdown, labelText, notificationText } from '../../../src/extension/safe-text';
@@ -27,6 +27,15 @@ test('the gauge counts down from the start of the last request', () => {
 
 test('a cold gauge gives the price of the next send', () => {
   expect(gauge(at(412_000).wait(3600), { settingsWindow: 500_000 })).toBe('412k 82% · cold $3.30');
+});
+
+test.for([
+  ['system', 'the system prompt changed'],
+  ['history', 'earlier messages changed'],
+])('a cache that is cold by cause %s says so', ([cause, words]) => {
+  const status = statusFor(at(50_000));
+  const cache = { ...status.cache, state: 'cold', rewriteTokens: 50_000, cause };
+  expect(JSON.stringify(describeStatus({ ...status, cache }, 0, translator()))).toContain(words);
 });
 
 test('an unknown model shows its tokens', () => {

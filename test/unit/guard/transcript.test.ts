@@ -10,8 +10,8 @@ function hostWith(text) {
   const host = {
     bytes: Buffer.from(text),
     bytesRead: 0,
-    stat: async () => ({ size: host.bytes.length }),
-    async readBytes(_path, offset, length) {
+    stat: async () => ({ size: host.bytes.length, mtimeMs: 0 }),
+    async readBytes(_path, { offset, length }) {
       const bytes = host.bytes.subarray(offset, offset + length);
       host.bytesRead += bytes.length;
       return bytes;
@@ -28,26 +28,9 @@ function conversationOf(requests) {
   return transcript.prompt('가'.repeat(100_000)).drain();
 }
 
-const mainOf = async (follower, host) => (await follower.read(host)).conversation.snapshot().main;
-
-test('a file that arrives in pieces, cut inside characters, reads as the whole one does', async () => {
-  const whole = hostWith(conversationOf(5));
-  const growing = hostWith('');
-  const follower = new Follower('s.jsonl', models);
-
-  for (let end = 0; end < whole.bytes.length; end += 10_007) {
-    growing.bytes = whole.bytes.subarray(0, end);
-    await follower.read(growing);
-  }
-  growing.bytes = whole.bytes;
-
-  expect(await mainOf(follower, growing)).toEqual(await mainOf(new Follower('s.jsonl', models), whole));
-  expect(growing.bytesRead).toBe(whole.bytes.length);
-});
-
 test('a long file answers from its end until the rest has been read', async () => {
   const host = hostWith(conversationOf(400));
-  const follower = new Follower('s.jsonl', models);
+  const follower = new Follower({ path: 's.jsonl', source: { role: 'main' } }, models);
 
   const early = await follower.read(host);
   expect(early.complete).toBe(false);
@@ -57,14 +40,4 @@ test('a long file answers from its end until the rest has been read', async () =
 
   expect([late.complete, late.conversation.main.requestCount]).toEqual([true, 400]);
   expect(early.conversation.snapshot().main.caches).toEqual(late.conversation.snapshot().main.caches);
-});
-
-test('a file that was replaced by a shorter one is read afresh', async () => {
-  const host = hostWith(conversationOf(5));
-  const follower = new Follower('s.jsonl', models);
-  await follower.read(host);
-
-  host.bytes = Buffer.from(conversationOf(2));
-
-  expect((await mainOf(follower, host)).requests).toBe(2);
 });

@@ -174,10 +174,12 @@ test('runs at once, on several threads each, agree with each other and leave a s
   const args = ['--require', scratch.write('await-worker.cjs', AWAIT_WORKER), CLI, 'report', '--json'];
   const run = () => promisify(execFile)(process.execPath, args, { env: scratch.env });
   const results = await Promise.all([run(), run(), run()]);
-  const { report, scanned } = await reportIn(scratch.config, scratch.index);
-  expect(scanned).toBe(0);
-  expect(report.totals).toEqual(await trueTotals());
-  for (const { stdout, stderr } of results) expect([JSON.parse(stdout).totals, stderr]).toEqual([report.totals, '']);
+  const totals = await trueTotals();
+  for (const { stdout, stderr } of results) expect([JSON.parse(stdout).totals, stderr]).toEqual([totals, '']);
+  // A part of the index that is damaged or behind would be replaced.
+  const inodes = () => indexFiles().map((path) => statSync(path).ino);
+  const before = inodes();
+  expect([totalsByCli(), inodes()]).toEqual([totals, before]);
 });
 
 test.skipIf(availableParallelism() < 2)('a thread that fails is reported, and changes no total', async () => {

@@ -5,9 +5,8 @@ import { joinDigests } from '../../../src/core/history/digest';
 import { Digester } from '../../../src/core/history/digester';
 import { parseLine } from '../../../src/core/transcript/parse';
 import { scan } from '../../../src/sessions/history/scan';
-import { skim } from '../../../src/sessions/history/skim';
 import { Random } from '../../../tools/demo/random';
-import { Transcript, toolUse } from '../../support/transcript';
+import { Transcript } from '../../support/transcript';
 import { damage, ODDITIES, respell } from './spelling';
 import { HISTORY_MOVES, useScratch } from './support';
 
@@ -70,19 +69,6 @@ test('the scan skips exactly the damaged lines that the plain parser skips', () 
     expect(scanned(bytes)).toEqual(plainDigest(bytes));
   });
   fc.assert(property, RUNS);
-});
-
-test('skimming accepts what the client writes, and no change of one byte that is not JSON', () => {
-  const input = { a: [1.5, -2, { b: null }], c: 'x\n\u0001', d: [], e: false };
-  const [line] = new Transcript().reply([toolUse('t', 'Edit', input)], { input: 10 }).lines();
-  expect(skim(line)).toBeDefined();
-  for (let at = 0; at <= line.length; at++) {
-    for (const stray of ['', ...'"\\{}[],:0-.eu \0']) {
-      for (const changed of [0, 1].map((removed) => line.slice(0, at) + stray + line.slice(at + removed))) {
-        if (skim(changed)) expect(parseLine(changed), changed).toBeDefined();
-      }
-    }
-  }
 });
 
 test('a file cut into ranges anywhere has each line once, however long its lines', () => {

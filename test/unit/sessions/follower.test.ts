@@ -7,7 +7,7 @@ import { projectNameOf, Workspace } from '../../../src/sessions/workspace';
 import { test as base } from '../../support/client-fixtures';
 import { models, SavedTranscript } from '../../support/gauge';
 import { writeWithFolders } from '../../support/scratch';
-import { Transcript } from '../../support/transcript';
+import { Transcript, toolUse } from '../../support/transcript';
 import { stop } from '../../support/wait';
 
 const test = base.extend({
@@ -86,6 +86,17 @@ test("it follows /clear into a transcript not yet written, and passes over a cra
   await world.shows({ path: after.path, snapshot: { main: { requests: 0 } } });
   after.turn(7000).save();
   await world.shows({ tokens: 7000 });
+});
+
+test("a `cwd` in a tool's input does not make another project's conversation ours", async ({ world, scratch }) => {
+  const ours = world.session('ours', { age: 99 });
+  const other = new SavedTranscript(scratch.config, { name: 'other', cwd: `${scratch.workspace}-other` });
+  const call = toolUse('t', 'Run', { cwd: scratch.workspace });
+  other
+    .turn(500)
+    .raw({ type: 'assistant', message: { content: [call] } })
+    .save();
+  expect([...world.follow().catalog.newestFirst()]).toEqual([ours.path]);
 });
 
 test('the config folder can appear late, vanish and return', async ({ world, scratch }) => {
