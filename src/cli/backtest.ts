@@ -8,6 +8,7 @@ import { formatCount } from '../core/format';
 import { filesOf, mainFileOf } from '../sessions/files';
 import { recordsIn } from '../sessions/records';
 import { loadModels, print } from './command';
+import { type BacktestJson, jsonAs } from './json';
 import { notATranscript } from './session';
 import { table } from './table';
 
@@ -75,6 +76,6 @@ export function run(args: string[]): void {
   if (!path || others.length) throw new Error('backtest takes one PATH: a transcript, or a folder of them');
   const paths = transcriptsAt(path);
   const rows = onceEach(rowsOf(paths, loadModels()));
-  if (values.json) for (const row of rows) print(JSON.stringify(row));
+  if (values.json) for (const row of rows) print(jsonAs<BacktestJson>(0)(row));
   else print(summaryOf([...rows], paths.length));
 }

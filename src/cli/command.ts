@@ -18,5 +18,3 @@ export function loadModels(): ModelTable {
 }
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
-
-export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));

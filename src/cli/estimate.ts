@@ -9,8 +9,9 @@ import { type Asker, accessFromEnvironment } from '../sessions/estimate/exact';
 import { type Input, readStream } from '../sessions/estimate/input';
 import { runEstimate } from '../sessions/estimate/run';
 import { loadSnapshot } from '../sessions/saved-state';
-import { configFolder, loadModels, printJson, t } from './command';
+import { configFolder, loadModels, print, t } from './command';
 import { printEstimate, shortPath } from './estimate-table';
+import { type EstimateJson, jsonAs } from './json';
 import { activeSession } from './session';
 
 const OPTIONS = {
@@ -79,7 +80,7 @@ export async function run(args: string[]): Promise<void> {
   const { rows, skipped, failure } = result;
   const refused = skipped.filter(({ named }) => named);
   if (rows.length || !refused.length) {
-    if (values.json) printJson(rows.map((row) => ({ ...row, model: target.model })));
+    if (values.json) print(jsonAs<EstimateJson>()(rows.map((row) => ({ ...row, model: target.model }))));
     else printEstimate(result);
     if (!models.get(target.model).window) note(`${target.model} is not a known model: the newer tokenizer is assumed.`);
     if (failure) note(describeInexact(failure, result, t));

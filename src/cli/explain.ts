@@ -7,8 +7,9 @@ import { whatIf } from '../core/analysis/what-if';
 import { describeFinding } from '../core/analysis/words';
 import { scaled } from '../core/format';
 import { readConversation } from '../sessions/reader';
-import { loadModels, print, printJson, t } from './command';
+import { loadModels, print, t } from './command';
 import { explainTables } from './explain-tables';
+import { type ExplainJson, jsonAs } from './json';
 import { assertTranscript, sessionOf } from './session';
 
 const OPTIONS = {
@@ -62,7 +63,7 @@ export function run(args: string[]): void {
 
   const { composition, misses, findings, breakdown, burnRate, health } = analysis;
   const iso = (time: number) => (time ? new Date(time).toISOString() : null);
-  printJson({
+  const json = jsonAs<ExplainJson>()({
     path,
     composition,
     misses: misses.map((miss) => ({ ...miss, time: iso(miss.time) })),
@@ -76,4 +77,5 @@ export function run(args: string[]): void {
     health,
     badLines: snapshot.badLines,
   });
+  print(json);
 }

@@ -23,7 +23,8 @@ import { findKept } from '../sessions/guard/kept';
 import { readLiveFacts, readPlanLimits } from '../sessions/guard/live';
 import { addUser, COMMAND_LINE } from '../sessions/guard/users';
 import { isScript, type RunningClient, runningClients } from '../sessions/running';
-import { configFolder, print, printJson, t } from './command';
+import { configFolder, print, t } from './command';
+import { type GuardJson, jsonAs } from './json';
 
 const PACKAGED = join(__dirname, 'guard');
 
@@ -117,6 +118,6 @@ export async function run(args: string[]): Promise<void> {
   const action = Object.entries(ACTIONS).find(([name]) => name === positionals.join(' '))?.[1];
   if (!action) throw new Error('guard takes install, uninstall or status');
   const lines = await action(configFolder());
-  if (values.json) printJson(stateOf(configFolder()));
+  if (values.json) print(jsonAs<GuardJson>()(stateOf(configFolder())));
   else print(lines.filter(Boolean).join('\n'));
 }

@@ -4,7 +4,8 @@ import { GROUPINGS } from '../core/history/groupings';
 import { ALL_TIME, type Period, parseDay } from '../core/history/periods';
 import { reportOf } from '../core/history/report';
 import { loadHistory } from '../sessions/history/load';
-import { configFolder, loadModels, print, printJson } from './command';
+import { configFolder, loadModels, print } from './command';
+import { jsonAs, type ReportJson } from './json';
 import { withProgress } from './progress';
 
 const OPTIONS = {
@@ -32,7 +33,7 @@ export async function run(args: string[]): Promise<void> {
   const models = loadModels();
   const history = await withProgress((options) => loadHistory(configFolder(), options));
   const report = reportOf(history, { by, period, models });
-  if (values.json) printJson(exportable(report));
+  if (values.json) print(jsonAs<ReportJson>()(exportable(report)));
   else if (values.csv) print((await import('../core/history/csv')).reportCsv(report).trimEnd());
   else if (report.rows.length) print((await import('./report-table')).reportTable(report, history));
   else print(history.entries.length ? 'No requests on these days.' : `No requests found under ${configFolder()}.`);

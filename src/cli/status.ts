@@ -8,7 +8,8 @@ import { type Status, statusOf } from '../core/status';
 import { describeGauge, describeStatus } from '../core/status-words';
 import { currentConversation } from '../sessions/current';
 import { loadSnapshot } from '../sessions/saved-state';
-import { configFolder, loadModels, print, printJson, t } from './command';
+import { configFolder, loadModels, print, t } from './command';
+import { jsonAs, type StatusJson } from './json';
 import { assertTranscript, sessionOf } from './session';
 import { table } from './table';
 
@@ -47,6 +48,7 @@ export async function run(args: string[]): Promise<void> {
   );
   const { expiresAt } = status.cache;
   const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
-  if (values.json) printJson({ path, ...status, cache, planLimits: current.guard.planLimits, advice });
+  const { planLimits } = current.guard;
+  if (values.json) print(jsonAs<StatusJson>()({ path, ...status, cache, planLimits, advice }));
   else printForPeople(status, snapshot, advice, now);
 }

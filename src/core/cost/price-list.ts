@@ -3,10 +3,13 @@ import { formatSignedUsd, formatUsd } from '../format';
 import { oneLine, type Translate } from '../text';
 import { cacheOutlook } from './cache';
 import { CURRENT_MODELS } from './models';
-import { type Action, type Pricing, type Quote, quote } from './quote';
+import { type Pricing, type Quote, quote } from './quote';
+
+type ListedAction =
+  { kind: 'send' | 'sendAfterExpiry' | 'changeEffort' | 'compact' | 'clear' } | { kind: 'switchModel'; model: string };
 
 export interface PriceListRow extends Quote {
-  action: Action;
+  action: ListedAction;
   /** The model switched to. */
   modelName?: string;
 }
@@ -21,7 +24,7 @@ export function priceList(state: ThreadState, pricing: Pricing): PriceListRow[] 
   const targets = new Map([...CURRENT_MODELS, ...warm].map((id) => [models.get(id).key, id]));
   targets.delete(models.get(state.setup.model).key);
   const isWarm = cacheOutlook(state, now, models).state === 'warm';
-  const actions: Action[] = [
+  const actions: ListedAction[] = [
     { kind: 'send' },
     ...(isWarm ? [{ kind: 'sendAfterExpiry' as const }] : []),
     ...[...targets.values()].map((model) => ({ kind: 'switchModel' as const, model })),
@@ -40,17 +43,13 @@ export const describeUsd = (usd: number | null, t: Translate): string =>
   usd === null ? t('price unknown') : formatUsd(usd);
 
 function describeAction({ action, modelName = '' }: PriceListRow, t: Translate): string {
-  const names: Record<Action['kind'], string> = {
+  const names: Record<ListedAction['kind'], string> = {
     send: t('Send now'),
     sendAfterExpiry: t('Send after expiry'),
-    paste: t('Paste'),
     switchModel: t('Switch to {0}', modelName),
     changeEffort: t('Change effort'),
-    fastMode: t('Turn on fast mode'),
     compact: '/compact',
     clear: '/clear',
-    startSubagent: t('Start a subagent'),
-    wakeSubagent: t('Wake a subagent'),
   };
   return names[action.kind];
 }
