@@ -1,4 +1,4 @@
-import { ModelTable } from '../core/cost/models';
+import { ModelTable } from '../core/pricing/models';
 import { translator } from '../core/text';
 import { configFolderOf } from '../sessions/config-folder';
 import { readModelOverrides } from './model-overrides';

@@ -1,6 +1,6 @@
 import { describeUsd } from '../core/cost/price-list';
-import type { Addition, Report, Row } from '../core/estimate/files/report';
-import { describeCut, describeOverflow, formatEstimate } from '../core/estimate/files/words';
+import type { Addition, Report, Row } from '../core/files/report';
+import { describeCut, describeOverflow, formatEstimate } from '../core/files/words';
 import { formatCount, formatSignedUsd } from '../core/format';
 import { oneLine } from '../core/text';
 import { print, t } from './command';

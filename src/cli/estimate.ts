@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { Pricing } from '../core/cost/quote';
-import { type Skipped, type Target, targetOf } from '../core/estimate/files/report';
-import { describeBilledOffer, describeInexact, describeProblem, describeSending } from '../core/estimate/files/words';
+import { type Skipped, type Target, targetOf } from '../core/files/report';
+import { describeBilledOffer, describeInexact, describeProblem, describeSending } from '../core/files/words';
 import { oneLine } from '../core/text';
 import { readClientSettings } from '../sessions/client-settings';
 import { currentConversation } from '../sessions/current';

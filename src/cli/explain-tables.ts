@@ -9,7 +9,7 @@ import {
   describeSettings,
   describeSource,
 } from '../core/analysis/words';
-import type { Snapshot } from '../core/conversation/state';
+import type { Snapshot } from '../core/context/state';
 import { describeMissReason } from '../core/cost/miss-words';
 import { describeUsd } from '../core/cost/price-list';
 import { formatCount, formatPercent, formatTokens, formatUsd } from '../core/format';

@@ -1,8 +1,8 @@
-import type { SessionCost } from '../core/cost/ledger';
 import { formatCount, formatTokens, formatUsd } from '../core/format';
 import type { History } from '../core/history/history';
 import { formatMinute } from '../core/history/periods';
 import type { Report, ReportRow } from '../core/history/report';
+import type { SessionCost } from '../core/pricing/ledger';
 import { oneLine } from '../core/text';
 import { readTitle } from '../sessions/history/load';
 import { table } from './table';

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../core/conversation/state';
+import type { Snapshot } from '../core/context/state';
 import { Catalog } from '../sessions/catalog';
 import { chooseSession } from '../sessions/choose';
 import { clientOf, type RunningClient, runningClients } from '../sessions/running';

@@ -1,8 +1,8 @@
 import type { CacheOutlook, ColdCause } from './cost/cache';
-import type { SessionCost } from './cost/ledger';
 import { describeLimitSource } from './cost/limits';
 import { describeUsd } from './cost/price-list';
 import { formatCount, formatDuration, formatPercent, formatTokens, formatUsd } from './format';
+import type { SessionCost } from './pricing/ledger';
 import type { Status } from './status';
 import type { Translate } from './text';
 

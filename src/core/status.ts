@@ -1,9 +1,9 @@
-import type { ContextSize, Snapshot, ThreadState } from './conversation/state';
+import type { ContextSize, Snapshot, ThreadState } from './context/state';
 import { type CacheOutlook, cacheOutlook } from './cost/cache';
-import type { SessionCost } from './cost/ledger';
 import { type ClientSettings, type Limits, limitsOf } from './cost/limits';
 import { type PriceListRow, priceList } from './cost/price-list';
 import { type Pricing, type Quote, quote } from './cost/quote';
+import type { SessionCost } from './pricing/ledger';
 import { oneLine } from './text';
 
 /** The gauge at one moment. */

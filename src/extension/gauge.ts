@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { ModelTable } from '../core/cost/models';
 import type { Pricing } from '../core/cost/quote';
+import { ModelTable } from '../core/pricing/models';
 import { type Status, statusOf } from '../core/status';
 import type { Focus } from '../sessions/choose';
 import { configFolderOf } from '../sessions/config-folder';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { ADVICE_KINDS } from '../core/advice/advice';
-import { describeIssue, modelOverridesSchema } from '../core/cost/model-schema';
 import { settingsSchema } from '../core/guard/settings';
+import { describeIssue, modelOverridesSchema } from '../core/pricing/model-schema';
 import { notificationText } from './safe-text';
 
 const { t } = vscode.l10n;

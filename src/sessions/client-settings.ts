@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { DEFAULT_CLIENT_LIMITS } from '../core/context/client-limits';
 import { familyOf } from '../core/cost/aliases';
 import type { ClientSettings } from '../core/cost/limits';
-import { CURRENT_MODELS } from '../core/cost/models';
-import { DEFAULT_CLIENT_LIMITS } from '../core/estimate/files/client-limits';
 import { scaled } from '../core/format';
+import { CURRENT_MODELS } from '../core/pricing/models';
 import { asAmount, asCount, asObject, asText, type JsonObject } from '../core/transcript/json';
 import { readJsonFile } from './disk';
 import type { ClientOptions } from './processes';

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../core/conversation/state';
+import type { Snapshot } from '../core/context/state';
 import type { ClientSettings } from '../core/cost/limits';
 import type { Pricing } from '../core/cost/quote';
 import { type LiveFacts, withLiveLimits, withLiveState } from '../core/guard/facts';

@@ -1,6 +1,6 @@
-import type { ThreadState } from '../core/conversation/state';
-import { type ModelOverrides, ModelTable } from '../core/cost/models';
+import type { ThreadState } from '../core/context/state';
 import { sizePaste } from '../core/dashboard/paste-size';
+import { type ModelOverrides, ModelTable } from '../core/pricing/models';
 import type { Focus } from './choose';
 import { type CurrentConversation, currentConversation } from './current';
 import { Follower, type FollowerView } from './follower';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Conversation } from '../core/conversation/conversation';
-import type { ModelTable } from '../core/cost/models';
+import type { ModelTable } from '../core/pricing/models';
 import { Catalog } from './catalog';
 import { type Choice, chooseSession, type Focus } from './choose';
 import { CLIENT_SETTINGS_FILE } from './client-settings';

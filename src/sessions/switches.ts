@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
-import type { ThreadState, UnrecordedSwitch } from '../core/conversation/state';
+import type { ThreadState, UnrecordedSwitch } from '../core/context/state';
 import type { ClientSettings } from '../core/cost/limits';
-import type { ModelTable } from '../core/cost/models';
+import type { ModelTable } from '../core/pricing/models';
 import { type Defaults, defaultsSchema, noteDefaults } from '../core/switches/defaults';
 import { findSwitch, isJustResumed } from '../core/switches/unrecorded';
 import { isObject } from '../core/transcript/json';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { measureBlock, measureShape, tokensOf } from '../../src/core/estimate/measure';
+import { measureBlock, measureShape, tokensOf } from '../../src/core/tokens/measure';
 import { readBlocks } from '../../src/core/transcript/blocks';
 import { readRecord } from '../../src/core/transcript/parse';
 import { test } from '../support/client-fixtures';

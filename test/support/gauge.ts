@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Conversation } from '../../src/core/conversation/conversation';
-import { ModelTable } from '../../src/core/cost/models';
+import { ModelTable } from '../../src/core/pricing/models';
 import { statusOf } from '../../src/core/status';
 import { parseLine } from '../../src/core/transcript/parse';
 import { projectNameOf } from '../../src/sessions/workspace';

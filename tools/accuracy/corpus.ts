@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Request } from '../../src/core/context/types';
 import { Conversation } from '../../src/core/conversation/conversation';
-import type { Request } from '../../src/core/conversation/history';
-import { ModelTable } from '../../src/core/cost/models';
+import { ModelTable } from '../../src/core/pricing/models';
 import type { TranscriptRecord } from '../../src/core/transcript/events';
 import { namesIn } from '../../src/sessions/disk';
 import { agentIdOf } from '../../src/sessions/files';

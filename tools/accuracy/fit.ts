@@ -3,12 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { scoreTable } from '../../src/cli/backtest';
 import { onceEach } from '../../src/core/backtest';
 import { asLastUsage, scoreOf } from '../../src/core/backtest-score';
-import type { WeightTable } from '../../src/core/estimate/weights';
+import type { WeightTable } from '../../src/core/tokens/weights';
 import { readCorpus, samplesOf } from './corpus';
 import { fitWeights } from './regression';
 import { backtestOf } from './validate';
 
-const WEIGHTS_FILE = new URL('../../src/core/estimate/weights.json', import.meta.url);
+const WEIGHTS_FILE = new URL('../../src/core/tokens/weights.json', import.meta.url);
 
 /** One weight to a line, as the formatter would leave it. */
 const textOf = (table: WeightTable) =>

@@ -1,4 +1,4 @@
-import { USUAL_TOKENIZER_RATIO } from '../../src/core/estimate/tokenizers';
+import { USUAL_TOKENIZER_RATIO } from '../../src/core/tokens/tokenizers';
 
 /** What a weight is believed to be before the fit, on the older and the newer tokenizer. */
 export interface Prior {

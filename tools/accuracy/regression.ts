@@ -1,11 +1,11 @@
-import type { Measure } from '../../src/core/estimate/measure';
 import { type Equation, residualOf, ridge } from '../../src/core/estimate/ridge';
-import { countAt, TEXT_FEATURES } from '../../src/core/estimate/scan';
 import { noiseOf } from '../../src/core/estimate/spreads';
 import { countsOf, startsTurn } from '../../src/core/estimate/steps';
-import { sumOf } from '../../src/core/estimate/sum';
-import { USUAL_TOKENIZER_RATIO } from '../../src/core/estimate/tokenizers';
-import { type Weights, type WeightTable, weightsOf } from '../../src/core/estimate/weights';
+import type { Measure } from '../../src/core/tokens/measure';
+import { countAt, TEXT_FEATURES } from '../../src/core/tokens/scan';
+import { sumOf } from '../../src/core/tokens/sum';
+import { USUAL_TOKENIZER_RATIO } from '../../src/core/tokens/tokenizers';
+import { type Weights, type WeightTable, weightsOf } from '../../src/core/tokens/weights';
 import { models, type Sample } from './corpus';
 import { ALWAYS, priorOf } from './priors';
 

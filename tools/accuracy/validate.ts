@@ -1,5 +1,5 @@
 import { Backtest, type BacktestRow, onceEach } from '../../src/core/backtest';
-import { type WeightTable, weightsOf } from '../../src/core/estimate/weights';
+import { type WeightTable, weightsOf } from '../../src/core/tokens/weights';
 import { type CorpusFile, models } from './corpus';
 
 /** The gauge's own backtest with other weights, without the requests that follow a damaged line. */

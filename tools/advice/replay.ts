@@ -2,9 +2,9 @@ import { type Advice, DEFAULT_THRESHOLD_USD, type Situation } from '../../src/co
 import { adviceFor, nextChangeAt } from '../../src/core/advice/advise';
 import { decide, type Told } from '../../src/core/advice/quiet';
 import { Conversation, type Source } from '../../src/core/conversation/conversation';
-import { ModelTable } from '../../src/core/cost/models';
 import { quote } from '../../src/core/cost/quote';
-import { imageSizeOf } from '../../src/core/estimate/images';
+import { ModelTable } from '../../src/core/pricing/models';
+import { imageSizeOf } from '../../src/core/tokens/images';
 import type { TranscriptRecord } from '../../src/core/transcript/events';
 import type { Call } from '../../src/core/transcript/usage';
 import { filesOf } from '../../src/sessions/files';

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { estimateText } from '../../src/core/estimate/measure';
+import { estimateText } from '../../src/core/tokens/measure';
 import { parseLine } from '../../src/core/transcript/parse';
 import { conversationOf } from '../../test/support/gauge';
 import { Transcript, toolUse } from '../../test/support/transcript';

@@ -1,9 +1,9 @@
-import type { Snapshot } from '../conversation/state';
+import type { Snapshot } from '../context/state';
+import type { Miss } from '../context/types';
 import type { ClientSettings } from '../cost/limits';
-import type { Miss } from '../cost/misses';
-import type { Tokenizer } from '../cost/models';
 import type { Pricing, Quote } from '../cost/quote';
-import type { ImageSize } from '../estimate/images';
+import type { Tokenizer } from '../pricing/models';
+import type { ImageSize } from '../tokens/images';
 import type { SlashCommand } from './commands';
 import type { Habits } from './habits';
 

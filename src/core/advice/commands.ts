@@ -1,5 +1,5 @@
-import type { ThreadState } from '../conversation/state';
-import { modelKey } from '../cost/models';
+import type { ThreadState } from '../context/state';
+import { modelKey } from '../pricing/models';
 
 const SAFE_ARGUMENT = {
   model: /^[a-z0-9][\w.:/@-]{0,199}(?:\[1m\])?$/i,

@@ -1,4 +1,4 @@
-import type { ThreadState } from '../conversation/state';
+import type { ThreadState } from '../context/state';
 import { type Action, type Pricing, quote } from '../cost/quote';
 import type { CommandOffer } from './advice';
 import { pendingSwitch } from './pending';

@@ -1,5 +1,5 @@
-import { SHORT_TTL_SECONDS } from '../cost/price';
 import { quote } from '../cost/quote';
+import { SHORT_TTL_SECONDS } from '../pricing/price';
 import { isAtLeast } from '../version';
 import type { AdviceOf } from './advice';
 import { compactOffer } from './compacting';

@@ -1,5 +1,5 @@
 import { quote } from '../cost/quote';
-import { imageTokens } from '../estimate/images';
+import { imageTokens } from '../tokens/images';
 import type { AdviceOf } from './advice';
 import { compactOffer } from './compacting';
 import { pasteOdds } from './habits';

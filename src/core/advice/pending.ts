@@ -1,7 +1,7 @@
-import type { CacheEntry, Setup, ThreadState } from '../conversation/state';
+import type { CacheEntry, Setup, ThreadState } from '../context/state';
 import { cacheOutlook } from '../cost/cache';
-import type { ModelTable } from '../cost/models';
 import { type Action, type Pricing, withSetup } from '../cost/quote';
+import type { ModelTable } from '../pricing/models';
 import { commandFor, type SlashCommand } from './commands';
 
 interface Change {

@@ -1,4 +1,4 @@
-import type { MissCause } from '../cost/misses';
+import type { MissCause } from '../context/types';
 import type { Advice, AdviceKind } from './advice';
 
 /** An entry in the list of what one conversation's user has been told. `shrunk` marks a compaction or rewind. */

@@ -1,4 +1,4 @@
-import type { ThreadState } from '../conversation/state';
+import type { ThreadState } from '../context/state';
 import { startingModel } from '../cost/aliases';
 import { type CacheOutlook, cacheOutlook } from '../cost/cache';
 import { type Action, atUpperBound, type Quote, quote, withSetup } from '../cost/quote';

@@ -1,7 +1,7 @@
-import type { Ledger, LedgerEntry } from '../cost/ledger';
-import type { ModelTable } from '../cost/models';
-import { priceCall } from '../cost/price';
-import { Tally, type Totals } from '../cost/tally';
+import type { Ledger, LedgerEntry } from '../pricing/ledger';
+import type { ModelTable } from '../pricing/models';
+import { priceCall } from '../pricing/price';
+import { Tally, type Totals } from '../pricing/tally';
 import { oneLine } from '../text';
 import type { Call } from '../transcript/usage';
 import { groupBy, sumOf } from './groups';

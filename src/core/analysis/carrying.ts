@@ -1,4 +1,4 @@
-import { ratesFor } from '../cost/price';
+import { ratesFor } from '../pricing/price';
 import { type ContextNode, type ContextTree, type Placed, sizeAt } from './nodes';
 import { type Piece, totalOf } from './pieces';
 

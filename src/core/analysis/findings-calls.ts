@@ -1,5 +1,5 @@
-import { ratesFor } from '../cost/price';
 import { startsTurn } from '../estimate/steps';
+import { ratesFor } from '../pricing/price';
 import type { Carrying } from './carrying';
 import { isEdit, placedIn } from './findings-content';
 import { sumOf } from './groups';

@@ -1,5 +1,5 @@
+import type { MissCause } from '../context/types';
 import type { Conversation } from '../conversation/conversation';
-import type { MissCause } from '../cost/misses';
 import type { Carrying } from './carrying';
 import { callFindings } from './findings-calls';
 import { contentFindings } from './findings-content';

@@ -1,5 +1,5 @@
-import type { Request, Step } from '../conversation/history';
-import type { Model } from '../cost/models';
+import type { Request, Step } from '../context/types';
+import type { Model } from '../pricing/models';
 import type { Piece } from './pieces';
 
 /**

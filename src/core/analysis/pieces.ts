@@ -1,6 +1,6 @@
-import type { Item, ItemKind, Step } from '../conversation/history';
-import type { Tokenizer } from '../cost/models';
-import { estimateText, tokensOf } from '../estimate/measure';
+import type { Item, ItemKind, Step } from '../context/types';
+import type { Tokenizer } from '../pricing/models';
+import { estimateText, tokensOf } from '../tokens/measure';
 import type { ShapeEvent } from '../transcript/events';
 import type { Category } from './types';
 

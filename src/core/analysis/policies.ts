@@ -1,11 +1,11 @@
-import type { Thread } from '../conversation/thread';
 import {
   becomesPreview,
   characterLimitOf,
   DEFAULT_CLIENT_LIMITS,
   PREVIEW_CHARACTERS,
   PREVIEW_FRAME_CHARACTERS,
-} from '../estimate/files/client-limits';
+} from '../context/client-limits';
+import type { Thread } from '../conversation/thread';
 import { groupBy, sumOf } from './groups';
 import type { ContextNode } from './nodes';
 import { type Piece, totalOf } from './pieces';

@@ -1,5 +1,5 @@
+import { characterLimitOf, DEFAULT_CLIENT_LIMITS } from '../context/client-limits';
 import { COMPACT_BUFFER, SMALLEST_WINDOW } from '../cost/limits';
-import { characterLimitOf, DEFAULT_CLIENT_LIMITS } from '../estimate/files/client-limits';
 import type { Policy, WhatIf } from './types';
 
 /** Where the controls start. */

@@ -1,5 +1,5 @@
-import type { ModelTable } from '../cost/models';
-import { priceCall } from '../cost/price';
+import type { ModelTable } from '../pricing/models';
+import { priceCall } from '../pricing/price';
 import type { Call } from '../transcript/usage';
 import type { ContextNode, ContextTree, SentNode } from './nodes';
 import type { Piece } from './pieces';

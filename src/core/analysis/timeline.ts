@@ -1,6 +1,6 @@
+import type { Item } from '../context/types';
 import type { Conversation } from '../conversation/conversation';
-import type { Item } from '../conversation/history';
-import { priceCall } from '../cost/price';
+import { priceCall } from '../pricing/price';
 import { oneLine } from '../text';
 import { groupBy } from './groups';
 import type { ContextNode, ContextTree, SentNode } from './nodes';

@@ -1,8 +1,8 @@
+import type { Request, Step } from '../context/types';
 import type { Conversation } from '../conversation/conversation';
-import type { Request, Step } from '../conversation/history';
 import { stateOf } from '../conversation/thread-state';
-import type { Model } from '../cost/models';
 import { startsTurn } from '../estimate/steps';
+import type { Model } from '../pricing/models';
 import { inputOf } from '../transcript/usage';
 import { type ContextNode, type ContextTree, chainTo, type Placed, piecesIn, type SentNode, sizeAt } from './nodes';
 import { basePieces, estimated, type Piece, replyPieces, scaleTo, scaleWithin, totalOf, unnamed } from './pieces';

@@ -1,7 +1,8 @@
 /** What the analysis returns: plain data. A dollar amount is `null` when no price is known; lines count from 1. */
-import type { SessionCost } from '../cost/ledger';
-import type { Miss } from '../cost/misses';
-import type { Totals } from '../cost/tally';
+
+import type { Miss } from '../context/types';
+import type { SessionCost } from '../pricing/ledger';
+import type { Totals } from '../pricing/tally';
 
 /** In stacking order, the oldest content first. */
 export const CATEGORIES = [

@@ -1,6 +1,6 @@
+import type { ThreadState } from '../context/state';
+import type { Step } from '../context/types';
 import type { TranscriptRecord } from '../transcript/events';
-import type { Step } from './history';
-import type { ThreadState } from './state';
 
 /** Whether a thread is in the middle of a turn, and when things last happened in it. */
 export class Activity {

@@ -1,7 +1,7 @@
+import { imagesAfter } from '../context/images';
+import { type Item, NO_IMAGES, type Request, type Step } from '../context/types';
 import { RecentMap } from '../recent-map';
 import type { CompactionEvent, TranscriptRecord } from '../transcript/events';
-import { type Item, NO_IMAGES, type Request, type Step } from './history';
-import { imagesAfter } from './images';
 
 /** How far back a rewind is followed. The client itself rewinds no further than the last compaction. */
 const REMEMBERED_RECORDS = 5000;

@@ -1,12 +1,12 @@
+import { hasPastedImage, imagesDropped } from '../context/images';
+import type { CacheEntry, PrefixChange, Setup, ThreadState } from '../context/state';
+import type { Request, Step } from '../context/types';
 import { lostTokens, missOf } from '../cost/misses';
-import type { ModelTable } from '../cost/models';
-import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../cost/price';
+import type { ModelTable } from '../pricing/models';
+import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../pricing/price';
 import type { CommandOutcome, RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
 import { cachedOf, inputOf } from '../transcript/usage';
-import type { Request, Step } from './history';
-import { hasPastedImage, imagesDropped } from './images';
-import { type PrefixChange, PrefixWatch } from './shapes';
-import type { CacheEntry, Setup, ThreadState } from './state';
+import { PrefixWatch } from './shapes';
 
 /** A larger read by a first request is a copied history, not just a system prompt and tools. */
 const MAX_SHARED_TOKENS = 25_000;

@@ -1,9 +1,9 @@
-import { Ledger } from '../cost/ledger';
+import type { Snapshot } from '../context/state';
+import { Ledger } from '../pricing/ledger';
 import { RecentMap } from '../recent-map';
 import type { ShapeEvent, TranscriptRecord } from '../transcript/events';
 import { Titles } from '../transcript/titles';
 import { withModel } from '../transcript/usage';
-import type { Snapshot } from './state';
 import { Thread, type ThreadOptions } from './thread';
 import { stateOf } from './thread-state';
 

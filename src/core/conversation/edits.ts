@@ -1,6 +1,6 @@
-import type { Tokenizer } from '../cost/models';
-import { tokensOf } from '../estimate/measure';
-import type { Item, Step } from './history';
+import type { Item, Step } from '../context/types';
+import type { Tokenizer } from '../pricing/models';
+import { tokensOf } from '../tokens/measure';
 
 /** The client states what it cleared at four characters a token. The API's counts in the corpus fell by this much more. */
 const CLEARED_PER_STATED = 1.25;

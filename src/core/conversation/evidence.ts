@@ -1,4 +1,4 @@
-import type { LimitEvidence } from './state';
+import type { LimitEvidence } from '../context/state';
 
 /** What the transcript has shown of each model's limits. */
 export class LimitLog {

@@ -1,13 +1,13 @@
-import { measureAttachment, mediaOf } from '../estimate/attachments';
-import { type Measure, measureBlock, measureToolResult } from '../estimate/measure';
+import type { Item, ItemKind } from '../context/types';
 import { RecentMap } from '../recent-map';
 import { oneLine } from '../text';
+import { measureAttachment, mediaOf } from '../tokens/attachments';
+import { type Measure, measureBlock, measureToolResult } from '../tokens/measure';
 import type { Block } from '../transcript/blocks';
 import { asTyped } from '../transcript/commands';
 import type { AttachmentEvent, UserEvent } from '../transcript/events';
 import { asText, leavesOf } from '../transcript/json';
 import { isAtLeast } from '../version';
-import type { Item, ItemKind } from './history';
 
 const OPEN_TOOL_CALLS = 500;
 /** From this version on, an attachment is context only with its rendered text. Earlier ones show it by rendering one. */

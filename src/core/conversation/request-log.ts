@@ -1,8 +1,8 @@
+import { RECENT_REQUESTS, type Request, type Step } from '../context/types';
 import type { RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
 import { supersedes } from '../transcript/usage';
 import type { Activity } from './activity';
 import type { CacheTracker } from './caches';
-import { RECENT_REQUESTS, type Request, type Step } from './history';
 
 const MOST_OVERTAKING = 4;
 

@@ -1,9 +1,9 @@
-import { Ledger } from '../cost/ledger';
-import { ModelTable } from '../cost/models';
-import { Tally } from '../cost/tally';
 import { Base } from '../estimate/base';
 import { Estimator } from '../estimate/estimator';
 import { Recent } from '../estimate/recent';
+import { Ledger } from '../pricing/ledger';
+import { ModelTable } from '../pricing/models';
+import { Tally } from '../pricing/tally';
 import { RecentMap } from '../recent-map';
 import { Cursor } from '../transcript/cursor';
 import { LineSplitter } from '../transcript/lines';

@@ -1,19 +1,13 @@
+import type { PrefixChange, Setup } from '../context/state';
+import type { Step } from '../context/types';
 import { RecentMap } from '../recent-map';
 import type { ShapeEvent } from '../transcript/events';
 import { isAtLeast } from '../version';
-import type { Step } from './history';
-import type { Setup } from './state';
 
 /** The cached part of a request's system prompt and tools, as checksums. */
 interface Prefix {
   system: number;
   tools: Map<string, number>;
-}
-
-export interface PrefixChange {
-  cause: 'tools' | 'system';
-  /** `+added`, `-removed`, and changed ones by their bare names. */
-  tools: string[];
 }
 
 /**

@@ -1,10 +1,10 @@
-import type { Tokenizer } from '../cost/models';
-import { tokensOf } from '../estimate/measure';
-import { convertTokens } from '../estimate/tokenizers';
+import { imagesAfter } from '../context/images';
+import type { ThreadState } from '../context/state';
+import type { Item, Request } from '../context/types';
+import type { Tokenizer } from '../pricing/models';
+import { tokensOf } from '../tokens/measure';
+import { convertTokens } from '../tokens/tokenizers';
 import { cachedOf, inputOf } from '../transcript/usage';
-import type { Item, Request } from './history';
-import { imagesAfter } from './images';
-import type { ThreadState } from './state';
 import type { Thread } from './thread';
 
 const TYPICAL_OVER = 20;

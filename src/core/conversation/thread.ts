@@ -1,7 +1,9 @@
-import type { ModelTable } from '../cost/models';
+import type { LimitEvidence } from '../context/state';
+import type { Request, Step } from '../context/types';
 import { filesToRestore } from '../estimate/compaction';
 import { Estimator } from '../estimate/estimator';
-import type { Weights } from '../estimate/weights';
+import type { ModelTable } from '../pricing/models';
+import type { Weights } from '../tokens/weights';
 import type {
   CompactionEvent,
   RequestEvent,
@@ -16,10 +18,8 @@ import { Branch } from './branch';
 import { CacheTracker } from './caches';
 import { clearResults, replaceResult } from './edits';
 import { LimitLog } from './evidence';
-import type { Request, Step } from './history';
 import { ItemReader } from './items';
 import { RequestLog, requestOf } from './request-log';
-import type { LimitEvidence } from './state';
 
 type MessageKind = 'response' | 'user' | 'attachment' | 'compaction' | 'resultsCleared';
 /** These are the whole conversation's business, or nobody's. */

@@ -1,5 +1,5 @@
+import { CURRENT_MODELS, type ModelTable, modelKey } from '../pricing/models';
 import type { ClientSettings } from './limits';
-import { CURRENT_MODELS, type ModelTable, modelKey } from './models';
 
 /** The client's own choice when nothing names a model. Some plans and providers have another. */
 export const DEFAULT_MODEL = 'claude-opus-5-6';

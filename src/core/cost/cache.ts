@@ -1,6 +1,6 @@
-import { imagesOverCount, nearSizeLimit } from '../conversation/images';
-import type { CacheEntry, Setup, ThreadState } from '../conversation/state';
-import type { Model, ModelTable } from './models';
+import { imagesOverCount, nearSizeLimit } from '../context/images';
+import type { CacheEntry, Setup, ThreadState } from '../context/state';
+import type { Model, ModelTable } from '../pricing/models';
 
 export type ColdCause = 'expiry' | 'model' | 'effort' | 'fast' | 'upgrade' | 'tools' | 'system' | 'image' | 'history';
 

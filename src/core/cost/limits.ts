@@ -1,8 +1,8 @@
-import type { ThreadState } from '../conversation/state';
-import type { ClientLimits } from '../estimate/files/client-limits';
+import type { ClientLimits } from '../context/client-limits';
+import type { ThreadState } from '../context/state';
+import { LONG_WINDOW, type ModelTable } from '../pricing/models';
 import type { Translate } from '../text';
 import { isAtLeast } from '../version';
-import { LONG_WINDOW, type ModelTable } from './models';
 
 /** What Claude Code's environment and settings files, and the guard, say about compaction. */
 export interface ClientSettings {

@@ -1,13 +1,11 @@
-import type { Request, Step } from '../conversation/history';
-import { hasPastedImage } from '../conversation/images';
-import type { PrefixChange } from '../conversation/shapes';
-import type { CacheEntry, Setup } from '../conversation/state';
+import { hasPastedImage } from '../context/images';
+import type { CacheEntry, PrefixChange, Setup } from '../context/state';
+import type { Miss, MissCause, Request, Step } from '../context/types';
 import { startsTurn } from '../estimate/steps';
+import type { ModelTable } from '../pricing/models';
 import { oneLine } from '../text';
 import { inputOf } from '../transcript/usage';
 import { setupBreak } from './cache';
-import type { Miss, MissCause } from './misses';
-import type { ModelTable } from './models';
 
 /** What was known when a request was answered. */
 export interface MissEvidence {

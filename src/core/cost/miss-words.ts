@@ -1,6 +1,6 @@
+import type { Miss, MissCause } from '../context/types';
 import { formatDuration, formatTokens, formatUsd } from '../format';
 import type { Translate } from '../text';
-import type { Miss, MissCause } from './misses';
 
 /** A cause in a word or two. */
 export function describeMissCause(cause: MissCause, t: Translate): string {

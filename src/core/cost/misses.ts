@@ -1,39 +1,8 @@
-import type { Request } from '../conversation/history';
+import type { Miss, Request } from '../context/types';
+import type { ModelTable } from '../pricing/models';
+import { ratesFor, writeRate } from '../pricing/price';
 import { type Call, cachedOf, inputOf } from '../transcript/usage';
 import { type MissEvidence, reasonOf } from './miss-causes';
-import type { ModelTable } from './models';
-import { ratesFor, writeRate } from './price';
-
-export type MissCause =
-  | 'expiry'
-  | 'model'
-  | 'effort'
-  | 'fast'
-  | 'tools'
-  | 'system'
-  | 'image'
-  | 'upgrade'
-  | 'compaction'
-  | 'subagent wake-up'
-  | 'history'
-  | 'unknown';
-
-/** A request that paid again for tokens that the cache held. */
-export interface Miss {
-  requestId: string;
-  time: number;
-  line: number;
-  cause: MissCause;
-  /** `certain` rests on the API's diagnostics or the client's records, and `likely` on inference. */
-  certainty: 'certain' | 'likely' | 'unknown';
-  tokens: number;
-  /** Over reading them from a warm cache. */
-  extraUsd: number | null;
-  /** The tools that changed, or the models, efforts or versions before and after. */
-  detail?: string;
-  /** Since the start of the request before. */
-  idleSeconds: number;
-}
 
 /** The client's own definition. */
 const SMALLEST_MISS = { tokens: 2000, share: 0.05 };

@@ -1,8 +1,8 @@
-import type { ThreadState } from '../conversation/state';
+import type { ThreadState } from '../context/state';
 import { formatSignedUsd, formatUsd } from '../format';
+import { CURRENT_MODELS } from '../pricing/models';
 import { oneLine, type Translate } from '../text';
 import { cacheOutlook } from './cache';
-import { CURRENT_MODELS } from './models';
 import { type Pricing, type Quote, quote } from './quote';
 
 type ListedAction =

@@ -1,9 +1,9 @@
-import { NO_IMAGES } from '../conversation/history';
-import type { Setup, ThreadState } from '../conversation/state';
-import { convertTokens } from '../estimate/tokenizers';
+import type { Setup, ThreadState } from '../context/state';
+import { NO_IMAGES } from '../context/types';
+import type { ModelTable } from '../pricing/models';
+import { ratesFor, SHORT_TTL_SECONDS, writeRate } from '../pricing/price';
+import { convertTokens } from '../tokens/tokenizers';
 import { cacheOutlook } from './cache';
-import type { ModelTable } from './models';
-import { ratesFor, SHORT_TTL_SECONDS, writeRate } from './price';
 
 export type Action =
   | { kind: 'send' }

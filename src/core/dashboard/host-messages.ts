@@ -2,15 +2,15 @@ import type { AdviceKind, OfferId } from '../advice/advice';
 import type { Breakdown, BurnRate, Composition, Finding, Health, ThreadMiss, WhatIf } from '../analysis/types';
 import type { CacheOutlook } from '../cost/cache';
 import type { Quote } from '../cost/quote';
-import type { Totals } from '../cost/tally';
 import type { PlanReading } from '../guard/plan';
 import type { Grouping } from '../history/groupings';
 import type { Period } from '../history/periods';
 import type { ReportRow } from '../history/report';
+import type { TypedReading } from '../plan/plan-use';
+import type { BlockUsage } from '../plan/usage';
+import type { Totals } from '../pricing/tally';
 import type { Status } from '../status';
-import type { TypedReading } from './plan-use';
 import type { TimelinePatch } from './timeline-patch';
-import type { BlockUsage } from './usage';
 import type { Destination } from './views';
 
 /** Written into the page, so that the first paint is already in the user's language. */

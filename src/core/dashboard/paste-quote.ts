@@ -1,8 +1,8 @@
-import type { ThreadState } from '../conversation/state';
+import type { ThreadState } from '../context/state';
 import type { Limits } from '../cost/limits';
-import type { Tokenizer } from '../cost/models';
 import { type Pricing, quote } from '../cost/quote';
-import type { Estimate } from '../estimate/measure';
+import type { Tokenizer } from '../pricing/models';
+import type { Estimate } from '../tokens/measure';
 import type { PasteQuote } from './host-messages';
 
 /** A paste without its content. It is counted for both tokenizers, since the model can change while it is on show. */

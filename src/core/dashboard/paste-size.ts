@@ -1,8 +1,8 @@
 import { sumOf } from '../analysis/groups';
-import type { ThreadState } from '../conversation/state';
-import type { Tokenizer } from '../cost/models';
-import { imageTokens } from '../estimate/images';
-import { estimateText } from '../estimate/measure';
+import type { ThreadState } from '../context/state';
+import type { Tokenizer } from '../pricing/models';
+import { imageTokens } from '../tokens/images';
+import { estimateText } from '../tokens/measure';
 import type { Paste } from './page-messages';
 import type { PasteSize } from './paste-quote';
 

@@ -1,5 +1,5 @@
+import type { Snapshot } from '../context/state';
 import type { Conversation } from '../conversation/conversation';
-import type { Snapshot } from '../conversation/state';
 import { cacheOutlook } from '../cost/cache';
 import { type Pricing, quote } from '../cost/quote';
 import { oneLine } from '../text';

@@ -1,8 +1,8 @@
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 import { quantile } from '../quantile';
+import { type Learnt, SCRIPTS } from '../tokens/sum';
 import { type Equation, residualOf, ridge } from './ridge';
 import { type Lesson, noiseOf, spreadsOf, TELLING_TOKENS } from './spreads';
-import { type Learnt, SCRIPTS } from './sum';
 
 const ROUNDS = 4;
 /** Each request counts this much of the one after it. */

@@ -1,13 +1,13 @@
-import type { Request, Step } from '../conversation/history';
-import type { Tokenizer } from '../cost/models';
+import type { Request, Step } from '../context/types';
+import type { Tokenizer } from '../pricing/models';
 import { RecentMap } from '../recent-map';
+import { type Measure, measureShape } from '../tokens/measure';
+import { sumOf } from '../tokens/sum';
+import { convertTokens } from '../tokens/tokenizers';
+import type { Weights } from '../tokens/weights';
 import type { ShapeEvent } from '../transcript/events';
 import { inputOf } from '../transcript/usage';
-import { type Measure, measureShape } from './measure';
 import { addedMeasures, isAttachment } from './steps';
-import { sumOf } from './sum';
-import { convertTokens } from './tokenizers';
-import type { Weights } from './weights';
 
 /** The median of the public corpus, on the older tokenizer. */
 const USUAL_SYSTEM_TOKENS = 20_000;

@@ -1,8 +1,8 @@
-import type { Item, Step } from '../conversation/history';
-import type { ThreadState } from '../conversation/state';
-import type { Tokenizer } from '../cost/models';
+import type { ThreadState } from '../context/state';
+import type { Item, Step } from '../context/types';
+import type { Tokenizer } from '../pricing/models';
+import { convertTokens } from '../tokens/tokenizers';
 import { isAttachment } from './steps';
-import { convertTokens } from './tokenizers';
 
 /** Medians of the public corpus, on the older tokenizer. */
 const USUAL = { summary: 4000, restoredFile: 1700, shortestSummary: 300 };

@@ -1,16 +1,16 @@
-import type { Item, Request, Step } from '../conversation/history';
-import type { ContextSize, ThreadState } from '../conversation/state';
-import type { Model, ModelTable, Tokenizer } from '../cost/models';
+import type { ContextSize, ThreadState } from '../context/state';
+import type { Item, Request, Step } from '../context/types';
+import type { Model, ModelTable, Tokenizer } from '../pricing/models';
+import type { Measure } from '../tokens/measure';
+import { doubtOf, type Learnt, type Sum, sumOf } from '../tokens/sum';
+import { convertTokens } from '../tokens/tokenizers';
+import { FITTED_WEIGHTS, type Weights } from '../tokens/weights';
 import { inputOf } from '../transcript/usage';
 import { Base } from './base';
 import { filesToRestore, ifCompacted, unrecordedAfter } from './compaction';
-import type { Measure } from './measure';
 import { Recent } from './recent';
 import { addedMeasures, isAttachment, isPlaceholder, replyMeasures } from './steps';
-import { doubtOf, type Learnt, type Sum, sumOf } from './sum';
-import { convertTokens } from './tokenizers';
 import { REMINDER_TOKENS } from './unrecorded';
-import { FITTED_WEIGHTS, type Weights } from './weights';
 
 /** The upper bound's margin: tokens for reminders that the client does not record, and shares of what is uncertain. */
 const MARGIN = { unrecorded: 260, converted: 0.1, base: 0.2, guessedBase: 1, removed: 0.25 };

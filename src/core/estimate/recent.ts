@@ -1,12 +1,12 @@
-import { RECENT_REQUESTS, type Request, type Step } from '../conversation/history';
-import type { ModelTable, Tokenizer } from '../cost/models';
+import { RECENT_REQUESTS, type Request, type Step } from '../context/types';
+import type { ModelTable, Tokenizer } from '../pricing/models';
+import { type Learnt, Sum, sumOf } from '../tokens/sum';
+import { USUAL_TOKENIZER_RATIO } from '../tokens/tokenizers';
+import type { Weights } from '../tokens/weights';
 import { adapt } from './adaptation';
 import type { Lesson } from './spreads';
 import { countsOf, startsTurn } from './steps';
-import { type Learnt, Sum, sumOf } from './sum';
-import { USUAL_TOKENIZER_RATIO } from './tokenizers';
 import { type Beat, REMINDER_TOKENS, recordsAttachments, remindedSteps } from './unrecorded';
-import type { Weights } from './weights';
 
 /** A step holds the reply of the request before it, and names tools called there, so two are left to spare. */
 const KEPT_REQUESTS = RECENT_REQUESTS - 2;

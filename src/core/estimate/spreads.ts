@@ -1,4 +1,4 @@
-import { SCRIPTS, type Sum } from './sum';
+import { SCRIPTS, type Sum } from '../tokens/sum';
 
 /** Some content, and the tokens that the API counted for it. */
 export interface Lesson {

@@ -1,6 +1,6 @@
-import type { Item, Request, Step } from '../conversation/history';
+import type { Item, Request, Step } from '../context/types';
+import type { Measure } from '../tokens/measure';
 import { inputOf } from '../transcript/usage';
-import type { Measure } from './measure';
 
 /** A count under this share of what the reply visibly holds is a placeholder. */
 const PLACEHOLDER_BELOW = 0.6;

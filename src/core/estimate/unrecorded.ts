@@ -1,7 +1,7 @@
-import type { Step } from '../conversation/history';
+import type { Step } from '../context/types';
+import type { Sum } from '../tokens/sum';
 import { isAtLeast } from '../version';
 import { noiseOf } from './spreads';
-import type { Sum } from './sum';
 
 /**
  * Clients before 2.1.91 record no attachments. The commonest, the task reminder, keeps a rhythm: it is sent after

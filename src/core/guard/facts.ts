@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import type { ThreadState } from '../conversation/state';
+import type { ThreadState } from '../context/state';
 import type { ClientSettings } from '../cost/limits';
-import { type ModelTable, modelKey } from '../cost/models';
+import { type ModelTable, modelKey } from '../pricing/models';
 import { withSwitch } from '../switches/unrecorded';
 import { count, fileOf, shortText, time } from './files';
 

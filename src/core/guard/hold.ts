@@ -3,7 +3,7 @@ import { compactFirstUsd } from '../advice/compacting';
 import { pasteAdvice } from '../advice/paste';
 import { pendingSwitch } from '../advice/pending';
 import { minus, type Scene, sceneOf } from '../advice/scene';
-import type { ThreadState } from '../conversation/state';
+import type { ThreadState } from '../context/state';
 import type { ColdCause } from '../cost/cache';
 import { type Action, type Quote, quote } from '../cost/quote';
 

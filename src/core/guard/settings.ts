@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { DEFAULT_THRESHOLD_USD } from '../advice/advice';
-import { modelOverridesSchema } from '../cost/model-schema';
+import { modelOverridesSchema } from '../pricing/model-schema';
 import { count, FORMAT, fileOf, shortText } from './files';
 
 /** The user's settings as last set in the editor, so that the guard works with the editor closed. */

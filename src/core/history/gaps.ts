@@ -1,7 +1,7 @@
-import { gapBetween } from '../cost/ledger';
-import type { ModelTable } from '../cost/models';
-import { priceCall } from '../cost/price';
-import { Tally } from '../cost/tally';
+import { gapBetween } from '../pricing/ledger';
+import type { ModelTable } from '../pricing/models';
+import { priceCall } from '../pricing/price';
+import { Tally } from '../pricing/tally';
 import type { Call } from '../transcript/usage';
 import { coveredUntil } from './digest';
 import { Entries } from './entries';

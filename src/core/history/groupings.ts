@@ -1,4 +1,4 @@
-import type { ModelTable } from '../cost/models';
+import type { ModelTable } from '../pricing/models';
 import type { Call } from '../transcript/usage';
 import type { History, Session } from './history';
 import { blocksOf, dayOf, formatDay, formatMinute, includes, type Period, periodAt } from './periods';

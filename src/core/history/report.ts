@@ -1,7 +1,7 @@
-import type { SessionCost } from '../cost/ledger';
-import type { ModelTable } from '../cost/models';
-import { priceCall } from '../cost/price';
-import { Tally } from '../cost/tally';
+import type { SessionCost } from '../pricing/ledger';
+import type { ModelTable } from '../pricing/models';
+import { priceCall } from '../pricing/price';
+import { Tally } from '../pricing/tally';
 import { gapsIn } from './gaps';
 import { type Group, type Grouping, grouperFor } from './groupings';
 import type { History } from './history';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { modelKey } from '../cost/models';
+import { modelKey } from '../pricing/models';
 import { asObject, asText, type JsonObject } from '../transcript/json';
 
 /** A client that saved a typed command's choice is idle again within this time. */

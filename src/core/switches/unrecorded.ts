@@ -1,8 +1,8 @@
-import type { ThreadState, UnrecordedSwitch } from '../conversation/state';
+import type { ThreadState, UnrecordedSwitch } from '../context/state';
 import { familyOf, modelNamed } from '../cost/aliases';
 import type { ClientSettings } from '../cost/limits';
-import { type ModelTable, modelKey } from '../cost/models';
 import { withSetup } from '../cost/quote';
+import { type ModelTable, modelKey } from '../pricing/models';
 import { isOlder } from '../version';
 import type { Defaults } from './defaults';
 

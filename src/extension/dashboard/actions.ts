@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { PageMessage } from '../../core/dashboard/page-messages';
-import type { TypedReading } from '../../core/dashboard/plan-use';
 import { BLOCK_LENGTH } from '../../core/history/periods';
+import type { TypedReading } from '../../core/plan/plan-use';
 import { notificationText } from '../safe-text';
 
 const { t } = vscode.l10n;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { type Access, isKey, isSafeAddress } from '../../core/estimate/files/exact';
-import { describeFailure } from '../../core/estimate/files/words';
+import { type Access, isKey, isSafeAddress } from '../../core/files/exact';
+import { describeFailure } from '../../core/files/words';
 import { accessFromEnvironment } from '../../sessions/estimate/exact';
 import type { App } from '../app';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Access } from '../../core/estimate/files/exact';
+import type { Access } from '../../core/files/exact';
 import type { Input } from '../../sessions/estimate/input';
 import type { App } from '../app';
 import { obtainAccess } from './api-key';

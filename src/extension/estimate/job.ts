@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Access, BilledOffer, Sending } from '../../core/estimate/files/exact';
-import { targetOf } from '../../core/estimate/files/report';
-import { describeBilledOffer, describeFailure, describeSending } from '../../core/estimate/files/words';
+import type { Access, BilledOffer, Sending } from '../../core/files/exact';
+import { targetOf } from '../../core/files/report';
+import { describeBilledOffer, describeFailure, describeSending } from '../../core/files/words';
 import { formatCount } from '../../core/format';
 import type { Asker } from '../../sessions/estimate/exact';
 import type { Input } from '../../sessions/estimate/input';

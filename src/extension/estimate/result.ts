@@ -1,13 +1,13 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
-import type { Addition, Row } from '../../core/estimate/files/report';
+import type { Addition, Row } from '../../core/files/report';
 import {
   describeCut,
   describeInexact,
   describeOverflow,
   describeProblem,
   formatEstimate,
-} from '../../core/estimate/files/words';
+} from '../../core/files/words';
 import { formatCount, formatUsd } from '../../core/format';
 import type { Listing } from '../../sessions/estimate/worker';
 import { labelText, notificationText } from '../safe-text';

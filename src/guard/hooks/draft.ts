@@ -1,9 +1,9 @@
 import type { PastedImage, Situation } from '../../core/advice/advice';
-import { DEFAULT_CLIENT_LIMITS } from '../../core/estimate/files/client-limits';
-import { imageSizeOf } from '../../core/estimate/images';
-import { estimateText } from '../../core/estimate/measure';
-import { pdfPageCount, pdfTokens } from '../../core/estimate/pdf';
+import { DEFAULT_CLIENT_LIMITS } from '../../core/context/client-limits';
 import { GUARD_FILES } from '../../core/guard/files';
+import { imageSizeOf } from '../../core/tokens/images';
+import { estimateText } from '../../core/tokens/measure';
+import { pdfPageCount, pdfTokens } from '../../core/tokens/pdf';
 import type { Mention, Prompt } from './client';
 import { bytesOf, type Host } from './host';
 import { pathOf, writeFile } from './store';

@@ -1,8 +1,8 @@
 import type { Situation } from '../../core/advice/advice';
 import type { Conversation } from '../../core/conversation/conversation';
-import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../../core/cost/price';
 import { type LiveFacts, withLastRequest, withLiveState } from '../../core/guard/facts';
 import type { Hold } from '../../core/guard/hold';
+import { LONG_TTL_SECONDS, SHORT_TTL_SECONDS } from '../../core/pricing/price';
 import { inputOf } from '../../core/transcript/usage';
 import type { Usage } from './client';
 import type { Host } from './host';

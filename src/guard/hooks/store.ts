@@ -1,6 +1,6 @@
-import { ModelTable } from '../../core/cost/models';
 import { GUARD_FILES, jsonIn, validated } from '../../core/guard/files';
 import { type GuardSettings, settingsSchema } from '../../core/guard/settings';
+import { ModelTable } from '../../core/pricing/models';
 import { type Translate, translator } from '../../core/text';
 import type { Host } from './host';
 

@@ -1,6 +1,6 @@
 import type { Conversation } from '../../core/conversation/conversation';
 import { type ConversationFile, Reader } from '../../core/conversation/reader';
-import type { ModelTable } from '../../core/cost/models';
+import type { ModelTable } from '../../core/pricing/models';
 import type { Host } from './host';
 
 /** Small, because a prompt that arrives meanwhile waits for the chunk that is being parsed. */

@@ -1,7 +1,7 @@
-import { type ModelOverrides, ModelTable } from '../../core/cost/models';
 import type { WorkerMessage } from '../../core/dashboard/host-messages';
 import type { ViewRequest } from '../../core/dashboard/page-messages';
-import type { TypedReading } from '../../core/dashboard/plan-use';
+import type { TypedReading } from '../../core/plan/plan-use';
+import { type ModelOverrides, ModelTable } from '../../core/pricing/models';
 import { oneLine } from '../../core/text';
 import { type CurrentConversation, currentConversation } from '../current';
 import { clientOf } from '../running';

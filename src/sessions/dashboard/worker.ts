@@ -1,6 +1,6 @@
 import type { HistoryQuery, ViewRequest } from '../../core/dashboard/page-messages';
 import { sizePaste } from '../../core/dashboard/paste-size';
-import type { TypedReading } from '../../core/dashboard/plan-use';
+import type { TypedReading } from '../../core/plan/plan-use';
 import { serve } from '../worker-link';
 import { Feed, type FeedHost, type FeedSetup } from './feed';
 

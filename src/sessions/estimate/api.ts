@@ -1,7 +1,7 @@
 import { Anthropic, APIError } from '@anthropic-ai/sdk';
-import type { Part } from '../../core/estimate/files/content';
-import { sumOf } from '../../core/estimate/files/count';
-import { type Access, type ExactFailure, MAX_REQUEST_BYTES } from '../../core/estimate/files/exact';
+import type { Part } from '../../core/files/content';
+import { sumOf } from '../../core/files/count';
+import { type Access, type ExactFailure, MAX_REQUEST_BYTES } from '../../core/files/exact';
 import { oneLine } from '../../core/text';
 import { asCount, asObject, asText } from '../../core/transcript/json';
 

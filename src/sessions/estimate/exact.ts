@@ -1,5 +1,4 @@
-import type { ModelTable } from '../../core/cost/models';
-import { type Count, sumOf } from '../../core/estimate/files/count';
+import { type Count, sumOf } from '../../core/files/count';
 import {
   type Access,
   apiModelOf,
@@ -10,7 +9,8 @@ import {
   isKey,
   isSafeAddress,
   type Sending,
-} from '../../core/estimate/files/exact';
+} from '../../core/files/exact';
+import type { ModelTable } from '../../core/pricing/models';
 import { type Input, load } from './input';
 
 /** The person who asked. Nothing is sent, and nothing is billed, before they say so. */

@@ -6,8 +6,8 @@ import {
   MAX_INPUT_BYTES,
   type Problem,
   textContent,
-} from '../../core/estimate/files/content';
-import type { Route } from '../../core/estimate/files/count';
+} from '../../core/files/content';
+import type { Route } from '../../core/files/count';
 import { readBytes, withFile } from '../disk';
 
 /** A file or folder, or with `data`, something already in memory that `path` only names. */

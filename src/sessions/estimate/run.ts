@@ -1,7 +1,7 @@
-import { type ModelOverrides, ModelTable } from '../../core/cost/models';
-import { countOf } from '../../core/estimate/files/count';
-import type { Access, ExactFailure } from '../../core/estimate/files/exact';
-import { type Report, reportOf, type Skipped, type Target } from '../../core/estimate/files/report';
+import { countOf } from '../../core/files/count';
+import type { Access, ExactFailure } from '../../core/files/exact';
+import { type Report, reportOf, type Skipped, type Target } from '../../core/files/report';
+import { type ModelOverrides, ModelTable } from '../../core/pricing/models';
 import { type Asker, type Counted, makeExact } from './exact';
 import { type Input, load } from './input';
 import { findInputs } from './walk';

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { MAX_FILES, type Problem } from '../../core/estimate/files/content';
+import { MAX_FILES, type Problem } from '../../core/files/content';
 import { Ignores } from './ignores';
 import { type Input, problemOf } from './input';
 

@@ -1,6 +1,6 @@
 import type { TimelineMark } from '../../core/analysis/types';
+import type { MissCause } from '../../core/context/types';
 import { describeMissCause } from '../../core/cost/miss-words';
-import type { MissCause } from '../../core/cost/misses';
 import { type PackedTimeline, type Stack, stackAt, type TimelineRequest } from '../../core/dashboard/timeline-patch';
 import { formatCount, formatTokens, formatUsd } from '../../core/format';
 import { t } from '../host';

@@ -1,7 +1,7 @@
-import type { TypedReading } from '../../core/dashboard/plan-use';
-import type { BlockUsage } from '../../core/dashboard/usage';
-import { describePlanUse, describeUsage } from '../../core/dashboard/usage-words';
 import type { Period } from '../../core/history/periods';
+import type { TypedReading } from '../../core/plan/plan-use';
+import type { BlockUsage } from '../../core/plan/usage';
+import { describePlanUse, describeUsage } from '../../core/plan/usage-words';
 import { send, t, useKept, useReceived, useShow } from '../host';
 import { Card } from '../parts/card';
 import { NumberField } from '../parts/number-field';

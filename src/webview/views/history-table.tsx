@@ -1,7 +1,7 @@
-import type { Totals } from '../../core/cost/tally';
 import type { HistoryRow } from '../../core/dashboard/host-messages';
 import { formatCount, formatTokens } from '../../core/format';
 import type { Grouping } from '../../core/history/groupings';
+import type { Totals } from '../../core/pricing/tally';
 import { oneLine } from '../../core/text';
 import { receive, send, t } from '../host';
 import { type Column, Table } from '../parts/table';

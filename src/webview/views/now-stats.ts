@@ -1,10 +1,10 @@
 import type { BurnRate } from '../../core/analysis/types';
 import type { CacheOutlook } from '../../core/cost/cache';
 import { describeMissCause } from '../../core/cost/miss-words';
-import type { Totals } from '../../core/cost/tally';
 import type { Now } from '../../core/dashboard/host-messages';
 import { formatCount, formatDuration, formatTokens, formatUsd } from '../../core/format';
 import { describeLimitKind, isNearlyUsed, type PlanReading } from '../../core/guard/plan';
+import type { Totals } from '../../core/pricing/tally';
 import { t } from '../host';
 import type { Stat } from '../parts/card';
 import { usd } from '../words';

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { cacheOutlook } from '../../../src/core/cost/cache';
-import { ModelTable } from '../../../src/core/cost/models';
+import { ModelTable } from '../../../src/core/pricing/models';
 import { readConversation } from '../../../src/sessions/reader';
 import { readRecords } from '../../support/client';
 import { terminalTest, test } from '../../support/client-fixtures';

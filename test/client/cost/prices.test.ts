@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { ModelTable } from '../../../src/core/cost/models';
-import rows from '../../../src/core/cost/models.json';
-import { priceCall } from '../../../src/core/cost/price';
+import { ModelTable } from '../../../src/core/pricing/models';
+import rows from '../../../src/core/pricing/models.json';
+import { priceCall } from '../../../src/core/pricing/price';
 import { readConversation } from '../../../src/sessions/reader';
 import { readRecords } from '../../support/client';
 import { test } from '../../support/client-fixtures';

@@ -2,7 +2,7 @@ import { adviceFor } from '../../../src/core/advice/advise';
 import { describeAdvice } from '../../../src/core/advice/describe';
 import { decide } from '../../../src/core/advice/quiet';
 import { Conversation } from '../../../src/core/conversation/conversation';
-import { ModelTable } from '../../../src/core/cost/models';
+import { ModelTable } from '../../../src/core/pricing/models';
 import { translator } from '../../../src/core/text';
 import { parseLine } from '../../../src/core/transcript/parse';
 import { largeConversation } from '../../support/large-conversation';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { describeMiss } from '../../../src/core/cost/miss-words';
-import { priceCall } from '../../../src/core/cost/price';
+import { priceCall } from '../../../src/core/pricing/price';
 import { translator } from '../../../src/core/text';
 import { image, text, thinking } from '../../support/transcript';
 import { models, OPUS, Talk } from './talk';

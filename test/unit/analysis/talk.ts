@@ -1,8 +1,8 @@
 import { analyse } from '../../../src/core/analysis/analyse';
 import { Conversation } from '../../../src/core/conversation/conversation';
 import { cacheOutlook } from '../../../src/core/cost/cache';
-import { ModelTable } from '../../../src/core/cost/models';
 import { quote } from '../../../src/core/cost/quote';
+import { ModelTable } from '../../../src/core/pricing/models';
 import { parseLine } from '../../../src/core/transcript/parse';
 import { Transcript, toolUse } from '../../support/transcript';
 

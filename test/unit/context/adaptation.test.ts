@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Backtest } from '../../../src/core/backtest';
-import { estimateText } from '../../../src/core/estimate/measure';
+import { estimateText } from '../../../src/core/tokens/measure';
 import { parseLine } from '../../../src/core/transcript/parse';
 import { models } from '../../support/gauge';
 import { Transcript, toolUse } from '../../support/transcript';

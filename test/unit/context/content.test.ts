@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pdfTokens } from '../../../src/core/estimate/pdf';
+import { pdfTokens } from '../../../src/core/tokens/pdf';
 import { plainPdf } from '../../support/pdf';
 import { image, text } from '../../support/transcript';
 import { addedTo, answered, calling, EXACT, framed, OLD_MODEL, prose, sizeOf, tokensIn } from './support';

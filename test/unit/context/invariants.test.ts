@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RECENT_REQUESTS } from '../../../src/core/conversation/history';
+import { RECENT_REQUESTS } from '../../../src/core/context/types';
 import { arbitraryTranscript } from '../../support/arbitrary-transcript';
 import { conversationOf } from '../../support/gauge';
 import { Transcript, thinking, toolUse } from '../../support/transcript';

@@ -1,4 +1,4 @@
-import { estimateText } from '../../../src/core/estimate/measure';
+import { estimateText } from '../../../src/core/tokens/measure';
 import { conversationOf } from '../../support/gauge';
 import { Transcript, toolUse } from '../../support/transcript';
 

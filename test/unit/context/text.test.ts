@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { estimateText } from '../../../src/core/estimate/measure';
-import { TEXT_FEATURES } from '../../../src/core/estimate/scan';
-import weights from '../../../src/core/estimate/weights.json';
+import { estimateText } from '../../../src/core/tokens/measure';
+import { TEXT_FEATURES } from '../../../src/core/tokens/scan';
+import weights from '../../../src/core/tokens/weights.json';
 import { korean, prose, tokensIn } from './support';
 
 const perCharacter = (text, tokenizer) => tokensIn(text, tokenizer) / text.length;

@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { describeUsage } from '../../../src/core/dashboard/usage-words';
+import { describeUsage } from '../../../src/core/plan/usage-words';
 import { translator } from '../../../src/core/text';
 import { Feed } from '../../../src/sessions/dashboard/feed';
 import { readRecord } from '../../../src/sessions/dashboard/record';

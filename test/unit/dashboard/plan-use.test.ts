@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { comparePlanUse } from '../../../src/core/dashboard/plan-use';
-import { spendingOf } from '../../../src/core/dashboard/spending';
-import { describePlanUse } from '../../../src/core/dashboard/usage-words';
 import { blocksOf } from '../../../src/core/history/periods';
+import { comparePlanUse } from '../../../src/core/plan/plan-use';
+import { spendingOf } from '../../../src/core/plan/spending';
+import { describePlanUse } from '../../../src/core/plan/usage-words';
 import { translator } from '../../../src/core/text';
 import { readCall } from '../../../src/core/transcript/usage';
 import { models } from '../../support/gauge';

@@ -5,7 +5,7 @@ import {
   DEFAULT_CLIENT_LIMITS,
   previewOf,
   readOutcome,
-} from '../../../src/core/estimate/files/client-limits';
+} from '../../../src/core/context/client-limits';
 
 test.each([
   ['Read', { toolCharacters: { Read: 5 } }, Infinity],

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_CLIENT_LIMITS } from '../../../src/core/estimate/files/client-limits';
-import { contentOf } from '../../../src/core/estimate/files/content';
-import { countOf, cutsOf } from '../../../src/core/estimate/files/count';
+import { DEFAULT_CLIENT_LIMITS } from '../../../src/core/context/client-limits';
+import { contentOf } from '../../../src/core/files/content';
+import { countOf, cutsOf } from '../../../src/core/files/count';
 import { plainPdf } from '../../support/pdf';
 import { pngBytes } from '../../support/transcript';
 

@@ -1,7 +1,7 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pdfPageCount, pdfTokens } from '../../../src/core/estimate/pdf';
+import { pdfPageCount, pdfTokens } from '../../../src/core/tokens/pdf';
 import { objectStream, PDF_TRAILER, pageTree, pdfObject, pdfOf, pdfStream, plainPdf } from '../../support/pdf';
 
 const xrefStream = pdfStream(4, '/Type/XRef/Root 1 0 R', Buffer.alloc(8));

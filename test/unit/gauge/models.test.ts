@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CURRENT_MODELS, ModelTable } from '../../../src/core/cost/models';
+import { CURRENT_MODELS, ModelTable } from '../../../src/core/pricing/models';
 import { models } from '../../support/gauge';
 
 test.each([

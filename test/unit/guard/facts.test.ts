@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { ModelTable } from '../../../src/core/cost/models';
 import { conversationFile } from '../../../src/core/guard/files';
 import { currentLimits, describeLimit, describeLimitsBriefly, recordReadings } from '../../../src/core/guard/plan';
+import { ModelTable } from '../../../src/core/pricing/models';
 import { statusOf } from '../../../src/core/status';
 import { translator } from '../../../src/core/text';
 import { currentConversation } from '../../../src/sessions/current';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ModelTable } from '../../../src/core/cost/models';
+import { ModelTable } from '../../../src/core/pricing/models';
 import { Transcript as Follower } from '../../../src/guard/hooks/transcript';
 import { Transcript } from '../../support/transcript';
 

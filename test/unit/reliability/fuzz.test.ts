@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../../../src/core/analysis/analyse';
-import { pdfPageCount } from '../../../src/core/estimate/pdf';
 import { statusOf } from '../../../src/core/status';
+import { pdfPageCount } from '../../../src/core/tokens/pdf';
 import { readCommandOutcome } from '../../../src/core/transcript/commands';
 import { arbitraryTranscript } from '../../support/arbitrary-transcript';
 import { conversationOf, models } from '../../support/gauge';

@@ -1,5 +1,5 @@
-import type { ModelTable, Tokenizer } from '../../cost/models';
-import { ratesFor } from '../../cost/price';
+import type { ModelTable, Tokenizer } from '../pricing/models';
+import { ratesFor } from '../pricing/price';
 import { type Count, sumOf } from './count';
 
 export const DEFAULT_BASE_URL = 'https://api.anthropic.com';

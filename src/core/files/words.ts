@@ -1,7 +1,7 @@
-import { describeUsd } from '../../cost/price-list';
-import { formatCount, formatPercent, formatTokens } from '../../format';
-import type { Translate } from '../../text';
-import { PREVIEW_CHARACTERS, READ_MAX_BYTES, READ_PDF_PAGES } from './client-limits';
+import { PREVIEW_CHARACTERS, READ_MAX_BYTES, READ_PDF_PAGES } from '../context/client-limits';
+import { describeUsd } from '../cost/price-list';
+import { formatCount, formatPercent, formatTokens } from '../format';
+import type { Translate } from '../text';
 import { MAX_FILES, MAX_INPUT_BYTES, type Problem } from './content';
 import type { Cut } from './count';
 import { type BilledOffer, type ExactFailure, MAX_REQUEST_BYTES, type Sending } from './exact';

@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 import { TEXT_FEATURES } from './scan';
 import fitted from './weights.json';
 

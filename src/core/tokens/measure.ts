@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 import { RecentMap } from '../recent-map';
 import type { Block } from '../transcript/blocks';
 import type { ShapeEvent } from '../transcript/events';
@@ -7,7 +7,7 @@ import { imageTokensOf, pdfTokensOf } from './media';
 import { type FeatureCounts, scan } from './scan';
 import { doubtOf, type Learnt, Sum } from './sum';
 
-/** What a piece of content is counted by, on any tokenizer. Only `estimate/` looks inside. */
+/** What a piece of content is counted by, on any tokenizer. Only `tokens/` and `estimate/` look inside. */
 export interface Measure {
   text?: FeatureCounts;
   /** What sort of text it is: a file type, a tool's output, a prompt. */

@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 
 /** Tokens on the newer tokenizer for each token on the older, for a usual mix of code and prose. */
 export const USUAL_TOKENIZER_RATIO = 1.33;

@@ -1,9 +1,9 @@
-import type { Tokenizer } from '../../cost/models';
-import { imageTokens } from '../images';
-import { type Estimate, estimateText } from '../measure';
-import { pdfTokens } from '../pdf';
-import type { Learnt } from '../sum';
-import { becomesPreview, type ClientLimits, READ_PDF_PAGES, readOutcome } from './client-limits';
+import { becomesPreview, type ClientLimits, READ_PDF_PAGES, readOutcome } from '../context/client-limits';
+import type { Tokenizer } from '../pricing/models';
+import { imageTokens } from '../tokens/images';
+import { type Estimate, estimateText } from '../tokens/measure';
+import { pdfTokens } from '../tokens/pdf';
+import type { Learnt } from '../tokens/sum';
 import type { Content, Part } from './content';
 import { composed } from './normalize';
 

@@ -1,5 +1,5 @@
-import type { Tokenizer } from '../cost/models';
-import { readPdfObjects } from './files/pdf-objects';
+import type { Tokenizer } from '../pricing/models';
+import { readPdfObjects } from './pdf-objects';
 import { convertTokens } from './tokenizers';
 
 const MAX_PAGES = 1_000_000;

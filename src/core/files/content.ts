@@ -1,5 +1,5 @@
-import { type ImageSize, imageSizeOf } from '../images';
-import { pdfPageCount } from '../pdf';
+import { type ImageSize, imageSizeOf } from '../tokens/images';
+import { pdfPageCount } from '../tokens/pdf';
 import { withPlainNewlines } from './normalize';
 import { hasTooManyValues, readNotebook } from './notebook';
 

@@ -1,6 +1,6 @@
-import type { ModelTable } from '../cost/models';
-import { priceCall } from '../cost/price';
 import type { Period } from '../history/periods';
+import type { ModelTable } from '../pricing/models';
+import { priceCall } from '../pricing/price';
 import type { Call } from '../transcript/usage';
 
 export interface Spent {

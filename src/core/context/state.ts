@@ -1,7 +1,6 @@
-import type { SessionCost } from '../cost/ledger';
-import type { Miss } from '../cost/misses';
-import type { Learnt } from '../estimate/sum';
-import type { Images } from './history';
+import type { SessionCost } from '../pricing/ledger';
+import type { Learnt } from '../tokens/sum';
+import type { Images, Miss } from './types';
 
 /** The size of the next request's input. `tokens` is `exact + estimated`. */
 export interface ContextSize {
@@ -26,6 +25,12 @@ export interface CacheEntry extends Setup {
   tokens: number;
   startedAt: number;
   ttlSeconds: number;
+}
+
+export interface PrefixChange {
+  cause: 'tools' | 'system';
+  /** `+added`, `-removed`, and changed ones by their bare names. */
+  tools: string[];
 }
 
 /** What the transcript shows of the limits on the current model's context. */

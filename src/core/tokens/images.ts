@@ -1,5 +1,5 @@
 import { imageMeta } from 'image-meta';
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 
 export interface ImageSize {
   width: number;

@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 import { type ImageSize, imageSizeOf, imageTokens } from './images';
 import { pdfPageCount, pdfTokens } from './pdf';
 

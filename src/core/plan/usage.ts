@@ -1,11 +1,11 @@
 import { totalsOf } from '../analysis/breakdown';
 import { groupBy, sumOf } from '../analysis/groups';
-import type { Miss, MissCause } from '../cost/misses';
-import type { ModelTable } from '../cost/models';
-import type { Totals } from '../cost/tally';
+import type { Miss, MissCause } from '../context/types';
 import type { History } from '../history/history';
 import { includes, type Period } from '../history/periods';
 import { threadsIn } from '../history/threads';
+import type { ModelTable } from '../pricing/models';
+import type { Totals } from '../pricing/tally';
 import { type Call, inputOf } from '../transcript/usage';
 import type { PlanComparison } from './plan-use';
 

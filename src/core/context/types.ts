@@ -1,5 +1,4 @@
-import type { Miss } from '../cost/misses';
-import type { Measure } from '../estimate/measure';
+import type { Measure } from '../tokens/measure';
 import type { CompactionEvent, RequestEvent } from '../transcript/events';
 import type { Call } from '../transcript/usage';
 
@@ -85,6 +84,37 @@ export interface Request {
   miss?: Miss;
   /** The oldest images, which the client left out of this request and all later ones. */
   droppedImages?: number;
+}
+
+export type MissCause =
+  | 'expiry'
+  | 'model'
+  | 'effort'
+  | 'fast'
+  | 'tools'
+  | 'system'
+  | 'image'
+  | 'upgrade'
+  | 'compaction'
+  | 'subagent wake-up'
+  | 'history'
+  | 'unknown';
+
+/** A request that paid again for tokens that the cache held. */
+export interface Miss {
+  requestId: string;
+  time: number;
+  line: number;
+  cause: MissCause;
+  /** `certain` rests on the API's diagnostics or the client's records, and `likely` on inference. */
+  certainty: 'certain' | 'likely' | 'unknown';
+  tokens: number;
+  /** Over reading them from a warm cache. */
+  extraUsd: number | null;
+  /** The tools that changed, or the models, efforts or versions before and after. */
+  detail?: string;
+  /** Since the start of the request before. */
+  idleSeconds: number;
 }
 
 export const NO_IMAGES: Images = { count: 0, base64Bytes: 0, tokensBefore: 0 };

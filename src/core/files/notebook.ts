@@ -1,5 +1,5 @@
-import { asList, asObject, asText, type JsonObject, leavesOf } from '../../transcript/json';
-import { NOTEBOOK_OUTPUT_CHARACTERS } from './client-limits';
+import { NOTEBOOK_OUTPUT_CHARACTERS } from '../context/client-limits';
+import { asList, asObject, asText, type JsonObject, leavesOf } from '../transcript/json';
 
 /** A Jupyter notebook as Read gives it: sources, plain outputs and pictures, without the JSON around them. */
 export interface Notebook {

@@ -1,9 +1,9 @@
-import type { ThreadState } from '../../conversation/state';
-import { modelNamed, startingModel } from '../../cost/aliases';
-import { type ClientSettings, limitsOf } from '../../cost/limits';
-import type { ModelTable } from '../../cost/models';
-import { type Pricing, quote, withSetup } from '../../cost/quote';
-import { DEFAULT_CLIENT_LIMITS } from './client-limits';
+import { DEFAULT_CLIENT_LIMITS } from '../context/client-limits';
+import type { ThreadState } from '../context/state';
+import { modelNamed, startingModel } from '../cost/aliases';
+import { type ClientSettings, limitsOf } from '../cost/limits';
+import { type Pricing, quote, withSetup } from '../cost/quote';
+import type { ModelTable } from '../pricing/models';
 import type { Problem } from './content';
 import { type Count, type Cut, cutsOf, sumOf } from './count';
 

@@ -1,7 +1,7 @@
 import { describeMissCause } from '../cost/miss-words';
 import { describeUsd } from '../cost/price-list';
-import type { Totals } from '../cost/tally';
 import { formatCount } from '../format';
+import type { Totals } from '../pricing/tally';
 import type { Translate } from '../text';
 import type { PlanComparison, PlanUse } from './plan-use';
 import type { BlockUsage } from './usage';

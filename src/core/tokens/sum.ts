@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../cost/models';
+import type { Tokenizer } from '../pricing/models';
 import type { Measure } from './measure';
 import { countAt, type FeatureCounts, TEXT_FEATURES } from './scan';
 import { FITTED_WEIGHTS, type Weights } from './weights';

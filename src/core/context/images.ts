@@ -1,6 +1,6 @@
-import type { Model } from '../cost/models';
+import type { Model } from '../pricing/models';
 import { inputOf } from '../transcript/usage';
-import type { Images, Step } from './history';
+import type { Images, Step } from './types';
 
 const MAX_IMAGES = { standard: 100, long: 600 };
 const STANDARD_WINDOW = 200_000;
