@@ -4,7 +4,8 @@ import { formatUsd } from '../core/format';
 import { GUARD_FILES } from '../core/guard/files';
 import { describeLimit } from '../core/guard/plan';
 import { settingsSchema } from '../core/guard/settings';
-import { describeTooOld, MIN_CLIENT } from '../core/guard/versions';
+import { describeTooOld } from '../core/guard/too-old';
+import { MIN_CLIENT } from '../core/version';
 import { readClientSettings } from '../sessions/client-settings';
 import { findOldClient } from '../sessions/guard/client-version';
 import {

@@ -1,20 +1,20 @@
 import { quote } from '../cost/quote';
 import { SHORT_TTL_SECONDS } from '../pricing/price';
-import { isAtLeast } from '../version';
+import { clientDoes } from '../version';
 import type { AdviceOf } from './advice';
 import { compactOffer } from './compacting';
 import { minus, type Scene } from './scene';
 
 const MINUTE = 60_000;
 /** The client starts 54 to 56 minutes into the hour, but only for some accounts, so the last minutes are ours. */
-const IDLE_COMPACTION = { since: [2, 1, 286], aboveTokens: 200_000, leavesMs: 3 * MINUTE };
+const IDLE_COMPACTION = { aboveTokens: 200_000, leavesMs: 3 * MINUTE };
 
 const hasLongCache = ({ cache }: Scene): boolean => (cache.ttlSeconds ?? 0) > SHORT_TTL_SECONDS;
 
 function clientMayCompact(scene: Scene): boolean {
   const { client, state, tokens } = scene;
   const isOn =
-    !client.autoCompactOff && (client.idleCompaction ?? isAtLeast(state.setup?.version, IDLE_COMPACTION.since));
+    !client.autoCompactOff && (client.idleCompaction ?? clientDoes('compactsWhenIdle', state.setup?.version));
   return isOn && hasLongCache(scene) && tokens > IDLE_COMPACTION.aboveTokens;
 }
 

@@ -7,11 +7,9 @@ import type { Block } from '../transcript/blocks';
 import { asTyped } from '../transcript/commands';
 import type { AttachmentEvent, UserEvent } from '../transcript/events';
 import { asText, leavesOf } from '../transcript/json';
-import { isAtLeast } from '../version';
+import { clientDoes } from '../version';
 
 const OPEN_TOOL_CALLS = 500;
-/** From this version on, an attachment is context only with its rendered text. Earlier ones show it by rendering one. */
-const RENDERS_FROM = [2, 1, 358];
 const LABEL_LENGTH = 120;
 const MEMORY_ATTACHMENT = /skill|memor|instructions|agent_listing/;
 const KIND_OF_TEXT: Record<UserEvent['origin'], ItemKind> = {
@@ -70,7 +68,7 @@ export class ItemReader {
   ofAttachment(event: AttachmentEvent, line: number, version: string | undefined, isOpening: boolean): Item[] {
     const { type, rendered, fields } = event;
     if (rendered && isOpening) this.renderingVersion = version ?? '';
-    const clientRenders = (version ?? '') === this.renderingVersion || isAtLeast(version ?? '', RENDERS_FROM);
+    const clientRenders = (version ?? '') === this.renderingVersion || clientDoes('rendersAttachments', version);
     if (rendered ? !rendered.length : clientRenders) return [];
     const kind = MEMORY_ATTACHMENT.test(type) ? 'memory' : 'reminder';
     const path = asText(fields.filename ?? fields.path);

@@ -2,7 +2,7 @@ import type { PrefixChange, Setup } from '../context/state';
 import type { Step } from '../context/types';
 import { RecentMap } from '../recent-map';
 import type { ShapeEvent } from '../transcript/events';
-import { isAtLeast } from '../version';
+import { clientDoes } from '../version';
 
 /** The cached part of a request's system prompt and tools, as checksums. */
 interface Prefix {
@@ -10,11 +10,6 @@ interface Prefix {
   tools: Map<string, number>;
 }
 
-/**
- * Measured on public transcripts. Until `steadyPrefix`, a resumed client built its system prompt anew, and from
- * `lateTools` on, the first deferred tool that a conversation loaded changed its tool list.
- */
-const VERSIONS = { lateTools: [2, 1, 112], steadyPrefix: [2, 1, 200] };
 /** The client's first system block can carry a stamp that differs by request and that the API does not cache. */
 const BILLING_STAMP = 'x-anthropic-billing-header';
 
@@ -65,8 +60,8 @@ export class PrefixWatch {
 
   comingChange(cached: Setup, next: Setup, step: Step): PrefixChange['cause'] | undefined {
     const { version } = next;
-    if (!version || isAtLeast(version, VERSIONS.steadyPrefix)) return this.change(cached, next)?.cause;
+    if (!version || clientDoes('keepsPrefix', version)) return this.change(cached, next)?.cause;
     if (this.resumed) return 'system';
-    return !this.hasLoadedTool && isAtLeast(version, VERSIONS.lateTools) && loadsTool(step) ? 'tools' : undefined;
+    return !this.hasLoadedTool && clientDoes('loadsToolsLate', version) && loadsTool(step) ? 'tools' : undefined;
   }
 }

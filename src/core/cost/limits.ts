@@ -2,7 +2,7 @@ import type { ClientLimits } from '../context/client-limits';
 import type { ThreadState } from '../context/state';
 import { LONG_WINDOW, type ModelTable } from '../pricing/models';
 import type { Translate } from '../text';
-import { isAtLeast } from '../version';
+import { clientDoes } from '../version';
 
 /** What Claude Code's environment and settings files, and the guard, say about compaction. */
 export interface ClientSettings {
@@ -59,8 +59,8 @@ const SUMMARY_RESERVE = 20_000;
 export const SMALLEST_WINDOW = 100_000;
 const INFERRED: LimitSource[] = ['contextCommand', 'pastCompaction', 'clientDefault'];
 const STANDARD_WINDOW = 200_000;
-/** Measured on this version for every model that is 1M without `[1m]`. Earlier clients use the whole window. */
-const CLIENT_DEFAULT = { since: [2, 1, 358], window: 400_000 };
+/** Where a client that `capsLongWindow` compacts a model that is 1M without `[1m]`. */
+const CLIENT_DEFAULT_WINDOW = 400_000;
 
 const compactPointOf = (window: number, percent = 100): number =>
   Math.max(0, Math.min(window - COMPACT_BUFFER, Math.floor(((window - SUMMARY_RESERVE) * percent) / 100)));
@@ -83,7 +83,7 @@ export function limitsOf(
     return { window: window ?? null, compactWindow: window ?? null, compactAt: null, source: 'off' };
 
   const isAlwaysLong = window === LONG_WINDOW && models.get(model.key).window === LONG_WINDOW;
-  const hasDefault = isAlwaysLong && !client.compactPercent && isAtLeast(setup?.version, CLIENT_DEFAULT.since);
+  const hasDefault = isAlwaysLong && !client.compactPercent && clientDoes('capsLongWindow', setup?.version);
   const candidates: [LimitSource, number | undefined][] = [
     ['live', client.live?.compactWindow],
     ['environment', client.environmentWindow],
@@ -92,7 +92,7 @@ export function limitsOf(
     ['settings', client.settingsWindow],
     ['contextCommand', seen.reportedWindow],
     ['pastCompaction', seen.compactedAt && seen.compactedAt + COMPACT_BUFFER],
-    ['clientDefault', hasDefault ? CLIENT_DEFAULT.window : undefined],
+    ['clientDefault', hasDefault ? CLIENT_DEFAULT_WINDOW : undefined],
     ['modelWindow', window],
   ];
   // After a model switch, only the cached part shows how far the conversation has been let grow.

@@ -1,13 +1,12 @@
 import type { Step } from '../context/types';
 import type { Sum } from '../tokens/sum';
-import { isAtLeast } from '../version';
+import { clientDoes } from '../version';
 import { noiseOf } from './spreads';
 
 /**
- * Clients before 2.1.91 record no attachments. The commonest, the task reminder, keeps a rhythm: it is sent after
+ * Older clients record no attachments. The commonest, the task reminder, keeps a rhythm: it is sent after
  * so many blocks of replies without a task tool or another reminder.
  */
-const RECORDED_FROM = [2, 1, 91];
 const TASK_TOOLS = ['TodoWrite', 'TaskCreate', 'TaskUpdate'];
 export const REMINDER_TOKENS = 110;
 const FADE = 0.85;
@@ -15,7 +14,7 @@ const FADE = 0.85;
 const BENEFIT_OF_DOUBT = 0.01;
 
 export const recordsAttachments = (version: string | undefined): boolean =>
-  !version || isAtLeast(version, RECORDED_FROM);
+  !version || clientDoes('recordsAttachments', version);
 
 /** A step, with what it added and the API's count of that, once the count is known. */
 export interface Beat {
@@ -49,8 +48,8 @@ function supportOf({ counted }: Beat): number {
 /** The steps, given oldest first, that hold a reminder, by the rhythm that the counts support best. */
 export function remindedSteps(beats: Beat[], version: string | undefined): Set<Step> {
   let best = { due: new Set<Step>(), support: -BENEFIT_OF_DOUBT };
-  if (recordsAttachments(version) || !isAtLeast(version ?? '', [2, 0, 0])) return best.due;
-  const period = isAtLeast(version ?? '', [2, 1, 0]) ? 10 : 3;
+  if (recordsAttachments(version) || !clientDoes('remindsOfTasks', version)) return best.due;
+  const period = clientDoes('remindsLessOften', version) ? 10 : 3;
   const supports = beats.map((beat, index) => supportOf(beat) * FADE ** (beats.length - index));
   for (let count = 0; count < period; count++) {
     const due = dueIn(beats, period, count);

@@ -3,13 +3,11 @@ import { familyOf, modelNamed } from '../cost/aliases';
 import type { ClientSettings } from '../cost/limits';
 import { withSetup } from '../cost/quote';
 import { type ModelTable, modelKey } from '../pricing/models';
-import { isOlder } from '../version';
+import { clientDoes } from '../version';
 import type { Defaults } from './defaults';
 
 /** A typed command saves its default and writes its record within this time. */
 const SAME_COMMAND_MS = 500;
-/** Before this version, a family's name meant an older model than it does in our table. */
-const ALIASES_SINCE = '2.1.358';
 
 /** What can be seen of a running client from outside. */
 export interface Clues {
@@ -53,8 +51,9 @@ function modelSwitch(state: ThreadState, from: string, clues: Clues, models: Mod
   const [before, after] = [models.get(from), models.get(model)];
   // A gateway can answer under another name than the one asked for.
   if (before.key === after.key || !before.window || !after.window) return undefined;
-  const isGuess =
-    model !== clue.value && (before.cloud || isOlder(clues.running.version ?? ALIASES_SINCE, ALIASES_SINCE));
+  const { version } = clues.running;
+  const hasOldAliases = version !== undefined && !clientDoes('hasCurrentAliases', version);
+  const isGuess = model !== clue.value && (before.cloud || hasOldAliases);
   if (isGuess && familyOf(model) === familyOf(from)) return undefined;
   return { model, at: clue.at, isCertain: clue.isCertain && !isGuess };
 }

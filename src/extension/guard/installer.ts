@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { describeTooOld } from '../../core/guard/versions';
+import { describeTooOld } from '../../core/guard/too-old';
 import { readClientSettings } from '../../sessions/client-settings';
 import { findOldClient } from '../../sessions/guard/client-version';
 import { describeForeign, describeNewerDamaged, describeRemoval, describeStart } from '../../sessions/guard/describe';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { currentLimits, describeLimit, describeLimitsBriefly, isNearlyUsed } from '../../core/guard/plan';
-import { describeTooOld, MIN_CLIENT } from '../../core/guard/versions';
-import { isOlder } from '../../core/version';
+import { describeTooOld } from '../../core/guard/too-old';
+import { isOlder, MIN_CLIENT } from '../../core/version';
 import { describeHooksOff, describeNewerDamaged } from '../../sessions/guard/describe';
 import { isDamaged, isNewer, startedBeforeGuard } from '../../sessions/guard/health';
 import { inspectGuard } from '../../sessions/guard/inspect';

@@ -1,6 +1,6 @@
-import { describeTooOld, MIN_CLIENT } from '../../core/guard/versions';
+import { describeTooOld } from '../../core/guard/too-old';
 import { translator } from '../../core/text';
-import { isOlder } from '../../core/version';
+import { isOlder, MIN_CLIENT } from '../../core/version';
 import type { Events } from './client';
 import { serveRequest } from './compaction';
 import { DEADLINE_MS, type Host, within } from './host';

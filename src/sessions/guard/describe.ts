@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { describeTooOld } from '../../core/guard/versions';
+import { describeTooOld } from '../../core/guard/too-old';
 import type { Translate } from '../../core/text';
 import type { Installation } from './inspect';
 import type { Removal } from './install';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symli
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../src/core/guard/settings';
-import { MIN_CLIENT } from '../../../src/core/guard/versions';
+import { MIN_CLIENT } from '../../../src/core/version';
 import { guardFolder } from '../../../src/sessions/guard/folder';
 import { inspectGuard, isLeaving } from '../../../src/sessions/guard/inspect';
 import { installGuard } from '../../../src/sessions/guard/install';
