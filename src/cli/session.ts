@@ -5,19 +5,19 @@ import { clientOf, type RunningClient, runningClients } from '../sessions/runnin
 import { Workspace } from '../sessions/workspace';
 import { configFolder } from './command';
 
-export interface Session {
+export interface ChosenSession {
   path: string;
   running?: RunningClient;
 }
 
 /** The conversation last worked on in this folder, below it, or in one of its worktrees. */
-export function activeSession(): Session | undefined {
+export function activeSession(): ChosenSession | undefined {
   const catalog = new Catalog(configFolder(), new Workspace([process.cwd()]));
   return chooseSession(catalog, runningClients(configFolder()), {});
 }
 
 /** The one FILE of a command's arguments, or else the active session. */
-export function sessionOf([file, ...others]: string[]): Session {
+export function sessionOf([file, ...others]: string[]): ChosenSession {
   if (others.length) throw new Error(`expected one transcript, but got ${others.length + 1}`);
   const session = file === undefined ? activeSession() : { path: file, running: clientOf(configFolder(), file) };
   if (!session)

@@ -15,7 +15,9 @@ export function oneLine(text: string, maxLength = 80): string {
   const shown = letters.length > maxLength ? [...letters.slice(0, maxLength - 1), '…'] : letters;
   return shown
     .join('')
-    .replace(INVISIBLE, (mark) => (mark < ' ' ? String.fromCharCode(0x2400 + mark.charCodeAt(0)) : '\ufffd'));
+    .replace(INVISIBLE, (character) =>
+      character < ' ' ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : '\ufffd',
+    );
 }
 
 /** The shape of `vscode.l10n.t`. Always call it as `t` with a literal, which is how messages are found for translation. */
@@ -25,7 +27,7 @@ export type Translate = (message: string, ...values: (string | number)[]) => str
 export const translator =
   (bundle: Record<string, string> = {}): Translate =>
   (message, ...values) =>
-    (bundle[message] ?? message).replace(/\{(\d+)\}/g, (mark, index) => String(values[Number(index)] ?? mark));
+    (bundle[message] ?? message).replace(/\{(\d+)\}/g, (whole, index) => String(values[Number(index)] ?? whole));
 
 /** 32 bits. Another `multiplier` gives another 32. */
 export function hashOf(text: string, multiplier = 0x9e3779b1): number {

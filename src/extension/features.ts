@@ -3,11 +3,11 @@ import { registerAdvice } from './advice/register';
 import type { App, GaugeApp } from './app';
 import { registerDashboard } from './dashboard/register';
 import { registerEstimate } from './estimate/register';
-import { markFocus } from './guard/focus';
+import { shareFocus } from './guard/focus';
 import { offerGuardAfterPaste } from './guard/offer';
 import { registerGuard } from './guard/register';
 
-const FEATURES = [registerDashboard, registerAdvice, registerEstimate, registerGuard, offerGuardAfterPaste, markFocus];
+const FEATURES = [registerDashboard, registerAdvice, registerEstimate, registerGuard, offerGuardAfterPaste, shareFocus];
 
 export function addFeatures(gaugeApp: GaugeApp): void {
   const { context, gauge, settings, log } = gaugeApp;

@@ -38,7 +38,7 @@ const engine = {
 
   setFocus: (focus: Focus): void => current?.follower.setFocus(focus),
 
-  sizeText: (text: string, learnt: ThreadState['learnt']) => sizePaste({ text, images: [] }, learnt),
+  sizeText: (text: string, calibration: ThreadState['calibration']) => sizePaste({ text, images: [] }, calibration),
 
   /** Newest first. */
   listSessions: (): string[] => [...(current?.follower.catalog.newestFirst() ?? [])],

@@ -39,17 +39,17 @@ const PRIORS: [RegExp, Prior][] = [
   [/^styles:attachment\.hook_success$/, { values: [-1, -1], spread: 0 }],
   [/^styles:attachment/, { values: [0, 0], spread: 0.2, least: -1 }],
   [/^styles:/, { values: [0, 0], spread: 0.005 }],
-  [/^marks:toolUseRules/, stated(320, 400)],
-  [/^marks:rendered/, stated(0, 0)],
-  [/^marks:signature/, scaled(21, 3)],
-  [/^marks:definition$/, scaled(600, 100, 0)],
-  [/^marks:definition/, scaled(0, 300)],
-  [/^marks:attachment\.hook_success$/, stated(0, 0)],
-  [/^marks:attachment\.hook_/, scaled(20, 2, 0)],
-  [/^marks:attachment/, scaled(30, 300, 0)],
-  [/^marks:(result|call|text)\./, scaled(0, 2)],
-  [/^marks:(result|call)$/, scaled(25, 10, 0)],
-  [/^marks:/, scaled(0, 10)],
+  [/^framing:toolUseRules/, stated(320, 400)],
+  [/^framing:rendered/, stated(0, 0)],
+  [/^framing:signature/, scaled(21, 3)],
+  [/^framing:definition$/, scaled(600, 100, 0)],
+  [/^framing:definition/, scaled(0, 300)],
+  [/^framing:attachment\.hook_success$/, stated(0, 0)],
+  [/^framing:attachment\.hook_/, scaled(20, 2, 0)],
+  [/^framing:attachment/, scaled(30, 300, 0)],
+  [/^framing:(result|call|text)\./, scaled(0, 2)],
+  [/^framing:(result|call)$/, scaled(25, 10, 0)],
+  [/^framing:/, scaled(0, 10)],
 ];
 
 /** `name` is a section of the weights file, a colon, and a name in it. */
@@ -57,10 +57,10 @@ export const priorOf = (name: string): Prior => PRIORS.find(([pattern]) => patte
 
 /** Written even when the corpus does not show them. */
 export const ALWAYS = [
-  'marks:toolUseRules',
-  'marks:definition',
-  'marks:signature',
+  'framing:toolUseRules',
+  'framing:definition',
+  'framing:signature',
   'styles:attachment.hook_success',
-  'marks:attachment.hook_success',
-  'marks:attachment.hook_success.heard',
+  'framing:attachment.hook_success',
+  'framing:attachment.hook_success.heard',
 ];

@@ -15,12 +15,12 @@ const ROUNDS = 5;
 /** A weight's own movement on one tokenizer, as a share of the movement that both have in common. */
 const OWN_SPREAD = 0.5;
 
-/** A mark is fixed text, which is longer on the newer tokenizer. */
-const sharesOf = (name: string, side: number) => [name.startsWith('marks:') && side ? USUAL_TOKENIZER_RATIO : 1, 1];
+/** Framing is fixed text, which is longer on the newer tokenizer. */
+const sharesOf = (name: string, side: number) => [name.startsWith('framing:') && side ? USUAL_TOKENIZER_RATIO : 1, 1];
 
-const namesOf = ({ style, marks = {} }: Measure) => [
+const namesOf = ({ style, framing = {} }: Measure) => [
   ...(style ? [`styles:${style}`] : []),
-  ...Object.keys(marks).map((mark) => `marks:${mark}`),
+  ...Object.keys(framing).map((name) => `framing:${name}`),
 ];
 
 /** A name that one repository alone shows is that repository's habit, unless the client itself defines it. */
@@ -39,10 +39,10 @@ function sharedNames(samples: Sample[]): string[] {
 }
 
 function tableOf(names: string[], values: number[][]): WeightTable {
-  const table: WeightTable = { text: {}, styles: {}, marks: {} };
+  const table: WeightTable = { text: {}, styles: {}, framing: {} };
   for (const [index, name] of names.entries()) {
     const [section, key] = name.split(/:(.*)/) as [keyof WeightTable, string];
-    table[section][key] = values[index].map((value) => Number(value.toFixed(section === 'marks' ? 1 : 3)) + 0);
+    table[section][key] = values[index].map((value) => Number(value.toFixed(section === 'framing' ? 1 : 3)) + 0);
   }
   return table;
 }
@@ -51,13 +51,13 @@ function tableOf(names: string[], values: number[][]): WeightTable {
 function slopesOf(measures: Measure[], { text, styles }: Weights['old']): Map<string, number> {
   const slopes = new Map<string, number>();
   const add = (name: string, slope: number) => slope && slopes.set(name, (slopes.get(name) ?? 0) + slope);
-  for (const { text: counts, style = '', marks = {} } of measures) {
+  for (const { text: counts, style = '', framing = {} } of measures) {
     for (const [index, feature] of TEXT_FEATURES.entries()) {
       const count = counts ? countAt(counts, index) : 0;
       add(`text:${feature}`, count * (1 + (styles.get(style) ?? 0)));
       add(`styles:${style}`, count * text[index]);
     }
-    for (const [mark, count] of Object.entries(marks)) add(`marks:${mark}`, count);
+    for (const [name, count] of Object.entries(framing)) add(`framing:${name}`, count);
   }
   return slopes;
 }

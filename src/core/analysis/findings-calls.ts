@@ -57,7 +57,7 @@ function undelegatedReading(tree: ContextTree, carrying: Carrying): Finding[] {
     const tokens = sumOf(results, (piece) => (edited.has(piece.item?.path ?? '') ? 0 : piece.tokens));
     if (!last || tokens < WORTH_DELEGATING_TOKENS) return [];
     const rates = ratesAt(last);
-    const start = rates ? last.era.baseTokens * rates.cacheWrite5m + REPORT_TOKENS * rates.output : 0;
+    const start = rates ? last.root.baseTokens * rates.cacheWrite5m + REPORT_TOKENS * rates.output : 0;
     const usd = (tokens - REPORT_TOKENS) * carrying.after(last).usd - start;
     return usd > 0 || !carrying.priced ? [{ usd, tokens, line: run[0]?.step.from?.line }] : [];
   });

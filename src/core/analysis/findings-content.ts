@@ -57,7 +57,7 @@ function oversizedResults(placed: Placed[], carrying: Carrying): Finding[] {
     if (isWrite || isLarge) latest.set(isWrite ? item.path : `${item.path}\n${item.label}`, result);
     if (!isLarge) return [];
     const carried = carrying.of(result).usd;
-    if (newer?.node.era === node.era) {
+    if (newer?.node.root === node.root) {
       const usd = Math.min(carried, sizeAt(result, newer.node) * carrying.after(newer.node).usd);
       return [{ ...result, remedy: 'delete', usd }];
     }

@@ -12,8 +12,8 @@ export interface ContextNode {
   step: Step;
   model: Model;
   parent: ContextNode | undefined;
-  /** Shared by the nodes that descend from one root. */
-  era: { baseTokens: number };
+  /** Shared by all nodes since the same start or compaction. */
+  root: { baseTokens: number };
   tokens: number;
   removed: Placed[];
   /** Not 1 after a change of tokenizer, or where the context shrank and no record says what left it. */

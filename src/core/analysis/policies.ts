@@ -39,7 +39,7 @@ export function compactAt(policy: PolicyOf<'compactAt'>, { estimator }: Thread):
     const counts = { input: tokens - read, cacheRead: read, cacheWrite5m: 0, cacheWrite1h: 0, output };
     draft.calls.push({ ...node.request.call, ...counts, webSearches: 0, iterations: undefined });
     draft.tokens = tokensAfter;
-    draft.read = Math.min(read, node.era.baseTokens);
+    draft.read = Math.min(read, node.root.baseTokens);
     draft.events++;
   };
 }

@@ -42,10 +42,10 @@ export function replay({ nodes }: ContextTree, rule: Rule, models: ModelTable): 
   let priced = nodes.length === 0;
 
   for (const node of nodes) {
-    const { request, era } = node;
+    const { request, root } = node;
     const { cacheRead } = request.call;
     const returned = node.removed.reduce((sum, { piece }) => sum + (cuts.get(piece) ?? 0), 0);
-    const base = Math.min(era.baseTokens, node.tokens);
+    const base = Math.min(root.baseTokens, node.tokens);
     const gone = Math.min(node.tokens - base, Math.max(0, (absent.get(node.parent) ?? 0) - returned) * node.scale);
     const read = Math.max(cacheRead - gone, Math.min(cacheRead, base));
     const draft: Draft = { node, tokens: node.tokens - gone, read, calls: [], events: 0, cuts };

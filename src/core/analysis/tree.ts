@@ -18,9 +18,9 @@ class TreeBuilder {
 
   add(step: Step, tokens: number, model: Model, request?: Request): ContextNode {
     const parent = step.from && this.nodes.get(step.from);
-    const era = parent?.era ?? { baseTokens: 0 };
+    const root = parent?.root ?? { baseTokens: 0 };
     const sums = parent ? [...parent.sums] : CATEGORIES.map(() => 0);
-    const node = { request, step, model, parent, era, tokens, removed: [], scale: 1, stretch: 1, pieces: [], sums };
+    const node = { request, step, model, parent, root, tokens, removed: [], scale: 1, stretch: 1, pieces: [], sums };
     this.fill(node);
     if (request) this.nodes.set(request, node);
     return node;
@@ -42,7 +42,7 @@ class TreeBuilder {
     const shape = shapes.get((request ? request.sent?.shapeHash : main.cache.setup?.shapeHash) ?? '');
     const kept = room > base ? [unnamed('prompts', 'kept', room - base)] : [];
     node.pieces = [...basePieces(base, shape, model.tokenizer), ...scaleTo(added, tokens - room), ...kept];
-    node.era.baseTokens = base;
+    node.root.baseTokens = base;
     this.baseTokens ??= base;
   }
 

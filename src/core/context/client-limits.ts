@@ -52,13 +52,6 @@ export function becomesPreview(tool: string, size: OutputSize, limits = DEFAULT_
   return (tool === 'Bash' ? (size.bytes ?? size.characters) : size.characters) > characterLimitOf(tool, limits);
 }
 
-/** The start of the text, cut at its last newline when that lies in the second half. */
-export function previewOf(text: string): string {
-  if (text.length <= PREVIEW_CHARACTERS) return text;
-  const newline = text.lastIndexOf('\n', PREVIEW_CHARACTERS - 1);
-  return text.slice(0, newline > PREVIEW_CHARACTERS / 2 ? newline : PREVIEW_CHARACTERS);
-}
-
 export type ReadOutcome = { kind: 'whole' } | { kind: 'firstPage'; share: number } | { kind: 'refused' };
 
 /** What a Read of a whole text file returns. `tokens` is the text's, without line numbers. */

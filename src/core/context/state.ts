@@ -1,5 +1,5 @@
 import type { SessionCost } from '../pricing/ledger';
-import type { Learnt } from '../tokens/sum';
+import type { Calibration } from '../tokens/sum';
 import type { Images, Miss } from './types';
 
 /** The size of the next request's input. `tokens` is `exact + estimated`. */
@@ -72,7 +72,7 @@ export interface ThreadState {
   /** Tokens of this conversation's text on the newer tokenizer for each token on the older. */
   tokenizerRatio: number;
   /** How this conversation's text differs from the fitted model. `estimateText` takes it. */
-  learnt?: Learnt;
+  calibration?: Calibration;
   /** Most recent last. */
   caches: CacheEntry[];
   /** The start of the context that other conversations were seen to keep warm. */

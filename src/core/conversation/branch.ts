@@ -16,7 +16,8 @@ interface Place {
   attached?: Item[];
 }
 
-interface Mark extends Place {
+/** A record, and where it stands. */
+interface RecordPlace extends Place {
   /** What the record itself added. */
   items: Item[];
   time: number | undefined;
@@ -28,21 +29,21 @@ const emptyStep = (): Step => ({ from: undefined, reply: [], added: [], images: 
 export class Branch {
   step = emptyStep();
   private isChained = false;
-  private readonly marks = new RecentMap<string, Mark>(REMEMBERED_RECORDS);
+  private readonly places = new RecentMap<string, RecordPlace>(REMEMBERED_RECORDS);
 
   /** A resume can write history into the file again. A repeated uuid alone does not prove that. */
   isReplay({ uuid, time }: TranscriptRecord): boolean {
-    return uuid !== undefined && time !== undefined && this.marks.get(uuid)?.time === time;
+    return uuid !== undefined && time !== undefined && this.places.get(uuid)?.time === time;
   }
 
-  mark({ uuid, time }: TranscriptRecord, items: Item[] = []): void {
-    if (uuid) this.marks.set(uuid, { step: this.step, addedCount: this.step.added.length, items, time });
+  remember({ uuid, time }: TranscriptRecord, items: Item[] = []): void {
+    if (uuid) this.places.set(uuid, { step: this.step, addedCount: this.step.added.length, items, time });
   }
 
   /** Adds a record's items to the context. */
   append(record: TranscriptRecord, items: Item[]): void {
     for (const item of items) this.step.added.push(item);
-    this.mark(record, items);
+    this.remember(record, items);
   }
 
   /** An attachment that hangs from an old record may be late, or may open a rewind. Only a prompt after it tells. */
@@ -52,14 +53,14 @@ export class Branch {
     this.append(record, items);
     if (!uuid || !place || place.step === this.step) return;
     const attached = place.step && [...(place.attached ?? []), ...items].slice(-MOST_ATTACHED);
-    this.marks.set(uuid, { ...place, attached, items, time });
+    this.places.set(uuid, { ...place, attached, items, time });
   }
 
   /** A record that is no context stands where its parent stands, since chains run through it. */
   link({ uuid, parentUuid }: TranscriptRecord): void {
     if (!uuid) return;
     const place = this.placeOf(parentUuid) ?? { step: this.step, addedCount: this.step.added.length };
-    this.marks.set(uuid, { ...place, items: [], time: undefined });
+    this.places.set(uuid, { ...place, items: [], time: undefined });
   }
 
   /** Opens the step that follows a response. */
@@ -87,15 +88,16 @@ export class Branch {
   compact(compaction: CompactionEvent, restoredFiles: number): void {
     this.step = { ...emptyStep(), compaction, restoredFiles };
     for (const uuid of new Set(compaction.preservedUuids)) {
-      const mark = this.marks.get(uuid);
-      for (const item of mark?.items ?? []) this.step.added.push(item);
-      if (mark) this.marks.set(uuid, { ...mark, attached: [], step: this.step, addedCount: Number.POSITIVE_INFINITY });
+      const place = this.places.get(uuid);
+      for (const item of place?.items ?? []) this.step.added.push(item);
+      if (place)
+        this.places.set(uuid, { ...place, attached: [], step: this.step, addedCount: Number.POSITIVE_INFINITY });
     }
   }
 
   /** A null parent starts a new context, unless the file's writer does not chain its records at all. */
   private placeOf(parentUuid: string | null | undefined): Place | undefined {
-    if (parentUuid) return this.marks.get(parentUuid) ?? { step: undefined, addedCount: 0 };
+    if (parentUuid) return this.places.get(parentUuid) ?? { step: undefined, addedCount: 0 };
     return parentUuid === null && this.isChained && this.step.from ? { step: emptyStep(), addedCount: 0 } : undefined;
   }
 }

@@ -50,7 +50,9 @@ const isFromUser = ({ kind, source, toolUseId }: Item): boolean =>
 function lastPromptTokensOf({ requests, step, estimator }: Thread, tokenizer: Tokenizer): number {
   const steps = [...requests.slice(-TYPICAL_OVER).map((request) => request.step), step];
   const items = steps.findLast((recent) => recent?.added.some(({ kind }) => kind === 'prompt'))?.added ?? [];
-  return items.filter(isFromUser).reduce((sum, { measure }) => sum + tokensOf(measure, tokenizer, estimator.learnt), 0);
+  return items
+    .filter(isFromUser)
+    .reduce((sum, { measure }) => sum + tokensOf(measure, tokenizer, estimator.calibration), 0);
 }
 
 export function stateOf(thread: Thread): ThreadState {
@@ -76,7 +78,7 @@ export function stateOf(thread: Thread): ThreadState {
     baseTokens: Math.min(context.tokens, estimator.base.tokens(model.tokenizer)),
     compaction: estimator.compactionOf(context.tokens, model, step),
     tokenizerRatio,
-    learnt: estimator.learnt,
+    calibration: estimator.calibration,
     caches,
     sharedTokens: cache.sharedTokens,
     comingBreak: comingBreakOf(thread),

@@ -95,7 +95,7 @@ export class Thread {
         break;
       case 'resultsCleared':
         clearResults(step, event.toolUseIds, event.tokensSaved);
-        branch.mark(record);
+        branch.remember(record);
         break;
       default:
         this.addAside(event, record.time, line);
@@ -143,7 +143,7 @@ export class Thread {
     if (request !== this.step.from || this.branch.isReplay(record)) return false;
     const items = this.items.ofReply(event.blocks, line);
     for (const item of items) request.reply.push(item);
-    this.branch.mark(record, items);
+    this.branch.remember(record, items);
     return true;
   }
 
@@ -175,7 +175,7 @@ export class Thread {
   private compact(record: TranscriptRecord, compaction: CompactionEvent): void {
     if (compaction.automatic && compaction.preTokens) this.currentLimits().compactedAt = compaction.preTokens;
     this.branch.compact(compaction, filesToRestore(this.estimator.recent.chainOf(this.step)));
-    this.branch.mark(record);
+    this.branch.remember(record);
     this.cache.keepPrefix(this.estimator.baseTokens);
   }
 

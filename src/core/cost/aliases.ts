@@ -2,7 +2,7 @@ import { CURRENT_MODELS, type ModelTable, modelKey } from '../pricing/models';
 import type { ClientSettings } from './limits';
 
 /** The client's own choice when nothing names a model. Some plans and providers have another. */
-export const DEFAULT_MODEL = 'claude-opus-5-6';
+const DEFAULT_MODEL = 'claude-opus-5-6';
 
 export const familyOf = (id: string): string => modelKey(id).split('-')[0] ?? '';
 

@@ -26,7 +26,7 @@ export interface MissEvidence {
 type Reason = Pick<Miss, 'cause' | 'certainty' | 'detail'>;
 
 /** An entry sometimes outlives its time by a little. */
-const EXPIRY_DOUBT_MS = 60_000;
+const EXPIRY_GRACE_MS = 60_000;
 
 const certain = (cause: MissCause, detail?: string): Reason => ({ cause, certainty: 'certain', detail });
 const likely = (cause: MissCause, detail?: string): Reason => ({ cause, certainty: 'likely', detail });
@@ -70,7 +70,7 @@ function fromClock(evidence: MissEvidence): Reason | undefined {
   const { request, entry } = evidence;
   const overdue = request.startedAt - entry.startedAt - entry.ttlSeconds * 1000;
   if (!entry.startedAt || overdue <= 0) return undefined;
-  return expiry(evidence, overdue > EXPIRY_DOUBT_MS ? 'certain' : 'likely');
+  return expiry(evidence, overdue > EXPIRY_GRACE_MS ? 'certain' : 'likely');
 }
 
 function fromSetup(evidence: MissEvidence): Reason | undefined {

@@ -21,7 +21,7 @@ export function describeMissCause(cause: MissCause, t: Translate): string {
   return names[cause];
 }
 
-/** The cause with its evidence and its doubt: `expiry (idle 72m)`, `likely tools changed (+WebFetch)`. */
+/** The cause with its evidence and its certainty: `expiry (idle 72m)`, `likely tools changed (+WebFetch)`. */
 export function describeMissReason({ cause, certainty, detail, idleSeconds }: Miss, t: Translate): string {
   const waited = cause === 'expiry' || cause === 'subagent wake-up';
   const evidence = waited ? t('idle {0}', formatDuration(idleSeconds * 1000)) : detail;

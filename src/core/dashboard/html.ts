@@ -9,7 +9,7 @@ export interface PageParts extends PageOptions {
   nonce: string;
 }
 
-const attribute = (text: string): string => text.replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const attribute = (text: string): string => text.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** The policy allows the page's one script and its style sheet, and makes it an error to turn a string into markup. */
 export function pageHtml({ place, language, bundle, script, style, nonce }: PageParts): string {

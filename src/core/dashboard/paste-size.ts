@@ -6,10 +6,10 @@ import { estimateText } from '../tokens/measure';
 import type { Paste } from './page-messages';
 import type { PasteSize } from './paste-quote';
 
-export function sizePaste({ text, images }: Paste, learnt: ThreadState['learnt']): PasteSize {
+export function sizePaste({ text, images }: Paste, calibration: ThreadState['calibration']): PasteSize {
   const on = (tokenizer: Tokenizer) => {
     const pictured = sumOf(images, (size) => imageTokens(size, tokenizer));
-    const { tokens, upper } = text ? estimateText(text, tokenizer, undefined, learnt) : { tokens: 0, upper: 0 };
+    const { tokens, upper } = text ? estimateText(text, tokenizer, undefined, calibration) : { tokens: 0, upper: 0 };
     return { tokens: tokens + pictured, upper: upper + pictured };
   };
   return { old: on('old'), new: on('new'), images: images.length, imageBytes: sumOf(images, ({ bytes }) => bytes) };

@@ -1,8 +1,8 @@
 import type { Tokenizer } from '../pricing/models';
 import { quantile } from '../quantile';
-import { type Learnt, SCRIPTS } from '../tokens/sum';
+import { type Calibration, SCRIPTS } from '../tokens/sum';
 import { type Equation, residualOf, ridge } from './ridge';
-import { type Lesson, noiseOf, spreadsOf, TELLING_TOKENS } from './spreads';
+import { noiseOf, type Observation, spreadsOf, TELLING_TOKENS } from './spreads';
 
 const ROUNDS = 4;
 /** Each request counts this much of the one after it. */
@@ -15,10 +15,10 @@ const SURPRISE_QUANTILE = 0.95;
 /** Something has changed when this many of the latest requests, and this share, are this far off on one side. */
 const CHANGE = { requests: 4, share: 0.8, noises: 3 };
 
-const isCredible = ({ sum: { fitted }, actual }: Lesson): boolean =>
+const isCredible = ({ sum: { fitted }, actual }: Observation): boolean =>
   actual > Math.max(0, fitted / CREDIBLE.ratio - CREDIBLE.missing) && actual < fitted * CREDIBLE.ratio + CREDIBLE.added;
 
-function equationOf({ sum, actual }: Lesson, columnOf: Map<string, number>): Equation {
+function equationOf({ sum, actual }: Observation, columnOf: Map<string, number>): Equation {
   const equation: Equation = { columns: [], values: [], target: actual - sum.fitted, noise: noiseOf(sum) };
   for (const [factor, amount] of sum.factors) {
     if (!columnOf.has(factor) && columnOf.size < MOST_FACTORS) columnOf.set(factor, columnOf.size);
@@ -31,10 +31,10 @@ function equationOf({ sum, actual }: Lesson, columnOf: Map<string, number>): Equ
 }
 
 /** How many requests have come since a change, or 0 when there was none. */
-function runOf(lessons: Lesson[], misfits: number[]): number {
+function runOf(observations: Observation[], misfits: number[]): number {
   const runs = [1, -1].map((side) => {
     const ages = new Set(
-      lessons.filter((_, index) => side * (misfits[index] ?? 0) > CHANGE.noises).map(({ age }) => age),
+      observations.filter((_, index) => side * (misfits[index] ?? 0) > CHANGE.noises).map(({ age }) => age),
     );
     const last = [...ages].findLast((age, index) => index + 1 >= Math.max(CHANGE.requests, CHANGE.share * (age + 1)));
     return (last ?? -1) + 1;
@@ -43,16 +43,16 @@ function runOf(lessons: Lesson[], misfits: number[]): number {
 }
 
 /**
- * The corrections that best explain recent lessons, newest first. Each round trusts a lesson less the worse it is
+ * The corrections that best explain recent observations, newest first. Each round trusts one less the worse it is
  * explained, so one odd step is ignored and a few that agree are believed.
  */
-export function adapt(allLessons: Lesson[], tokenizer: Tokenizer): Learnt {
-  const lessons = allLessons.filter(isCredible);
+export function adapt(allObservations: Observation[], tokenizer: Tokenizer): Calibration {
+  const observations = allObservations.filter(isCredible);
   const columnOf = new Map<string, number>();
-  const equations = lessons.map((lesson) => equationOf(lesson, columnOf));
+  const equations = observations.map((observation) => equationOf(observation, columnOf));
   const factors = [...columnOf.keys()];
-  const usual = spreadsOf(factors, lessons);
-  const recency = lessons.map(({ age }) => FADE ** age);
+  const usual = spreadsOf(factors, observations);
+  const recency = observations.map(({ age }) => FADE ** age);
   let solution = ridge(equations, recency, usual);
   for (let round = 0; round < ROUNDS; round++) {
     const trust = equations.map((equation, index) => {
@@ -64,13 +64,13 @@ export function adapt(allLessons: Lesson[], tokenizer: Tokenizer): Learnt {
     solution = ridge(equations, trust, spreads);
   }
   const run = runOf(
-    lessons,
+    observations,
     equations.map((equation) => residualOf(equation, solution) / equation.noise),
   );
-  const since = lessons.filter(({ age }) => age < run);
-  if (run && since.length < lessons.length) return adapt(since, tokenizer);
+  const since = observations.filter(({ age }) => age < run);
+  if (run && since.length < observations.length) return adapt(since, tokenizer);
   const excesses = equations.map((equation) => residualOf(equation, solution));
-  const seenOf = (script: string) => lessons.reduce((total, { sum }) => total + sum.of(script), 0);
+  const seenOf = (script: string) => observations.reduce((total, { sum }) => total + sum.of(script), 0);
   return {
     tokenizer,
     corrections: Object.fromEntries(factors.map((factor, index) => [factor, solution[index] || 0])),

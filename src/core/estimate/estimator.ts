@@ -2,7 +2,7 @@ import type { ContextSize, ThreadState } from '../context/state';
 import type { Item, Request, Step } from '../context/types';
 import type { Model, ModelTable, Tokenizer } from '../pricing/models';
 import type { Measure } from '../tokens/measure';
-import { doubtOf, type Learnt, type Sum, sumOf } from '../tokens/sum';
+import { type Calibration, marginOf, type Sum, sumOf } from '../tokens/sum';
 import { convertTokens } from '../tokens/tokenizers';
 import { FITTED_WEIGHTS, type Weights } from '../tokens/weights';
 import { inputOf } from '../transcript/usage';
@@ -16,10 +16,10 @@ import { REMINDER_TOKENS } from './unrecorded';
 const MARGIN = { unrecorded: 260, converted: 0.1, base: 0.2, guessedBase: 1, removed: 0.25 };
 
 /** A part of the context: its size, how much of that the API counted, and how much larger it could be. */
-interface Part {
+interface Portion {
   tokens: number;
   exact?: number;
-  doubt?: number;
+  margin?: number;
 }
 
 /** Sizes one thread's context: the last response's exact counts, and an estimate of all that came since. */
@@ -51,8 +51,8 @@ export class Estimator {
     return (this.base.tokens('new') + old * ratio) / (this.base.tokens('old') + old);
   }
 
-  get learnt(): Learnt {
-    return this.recent.learnt();
+  get calibration(): Calibration {
+    return this.recent.calibration();
   }
 
   /** `request` has just shown what `step` really came to. */
@@ -62,7 +62,7 @@ export class Estimator {
     this.recent.push(request);
   }
 
-  /** More is now known of a request that has been learnt from. */
+  /** More is now known of a request that the calibration has used. */
   relearn(request: Request): void {
     this.base.relearn(request);
     this.recent.revise();
@@ -70,13 +70,13 @@ export class Estimator {
 
   /** By default in the last request's tokenizer. */
   tokensOf(item: Item, tokenizer = this.tokenizer): number {
-    return Math.round(this.sumOf([item.measure], tokenizer).tokens(this.learnt));
+    return Math.round(this.sumOf([item.measure], tokenizer).tokens(this.calibration));
   }
 
   /** A response's output tokens, with an estimate in place of a placeholder. */
   outputOf(request: Request): number {
     const reply = this.hiddenReply(request);
-    return reply ? Math.max(request.call.output, Math.round(reply.tokens(this.learnt))) : request.call.output;
+    return reply ? Math.max(request.call.output, Math.round(reply.tokens(this.calibration))) : request.call.output;
   }
 
   size(step: Step, model: Model): ContextSize {
@@ -86,17 +86,18 @@ export class Estimator {
     // A new shape holds the definitions of the tools that were loaded.
     const items = reshaped === undefined ? step.added : step.added.filter((item) => item.kind !== 'toolDefinition');
     const unrecorded = unrecordedAfter(step, tokenizer, (item) => this.tokensOf(item, tokenizer));
-    const parts: Part[] = [
+    const parts: Portion[] = [
       from ? this.carried(step, from, model) : this.system(step, tokenizer),
       this.added({ ...step, added: items }, tokenizer, this.recent.reminded(step).has(step)),
-      { tokens: reshaped ?? 0, doubt: Math.abs(reshaped ?? 0) * MARGIN.base },
-      { tokens: unrecorded, doubt: unrecorded },
+      { tokens: reshaped ?? 0, margin: Math.abs(reshaped ?? 0) * MARGIN.base },
+      { tokens: unrecorded, margin: unrecorded },
     ];
-    const total = (key: keyof Part) => Math.max(0, Math.round(parts.reduce((sum, part) => sum + (part[key] ?? 0), 0)));
+    const total = (key: keyof Portion) =>
+      Math.max(0, Math.round(parts.reduce((sum, part) => sum + (part[key] ?? 0), 0)));
     const tokens = total('tokens');
     // What is partly estimated never passes for exact, even when the estimate takes tokens away.
-    const exact = Math.max(0, Math.min(total('exact'), tokens - (total('doubt') ? 1 : 0)));
-    return { tokens, exact, estimated: tokens - exact, upper: tokens + total('doubt') };
+    const exact = Math.max(0, Math.min(total('exact'), tokens - (total('margin') ? 1 : 0)));
+    return { tokens, exact, estimated: tokens - exact, upper: tokens + total('margin') };
   }
 
   compactionOf(tokens: number, { tokenizer }: Model, step: Step): ThreadState['compaction'] {
@@ -104,33 +105,34 @@ export class Estimator {
   }
 
   /** The last request and its reply, less what has been taken out since. */
-  private carried(step: Step, from: Request, model: Model): Part {
+  private carried(step: Step, from: Request, model: Model): Portion {
     const { tokenizer } = this.models.get(from.model);
     const reply = this.hiddenReply(from);
     const dropped = this.recent.droppedThinking(step, model.key, (step.sending ?? from.sent)?.keepsThinking);
-    const droppedShare = Math.min(1, Math.max(0, 1 + (this.learnt.corrections.droppedThinking ?? 0)));
+    const droppedShare = Math.min(1, Math.max(0, 1 + (this.calibration.corrections.droppedThinking ?? 0)));
     const cleared = step.removed?.tokens ?? 0;
     const removed = cleared + dropped * droppedShare;
     const tokens = Math.max(0, inputOf(from.call) + this.outputOf(from) - removed);
-    const doubt = (reply ? doubtOf(reply, this.learnt) : 0) + cleared * MARGIN.removed + dropped * droppedShare;
-    if (tokenizer === model.tokenizer) return { tokens, exact: inputOf(from.call) + from.call.output - removed, doubt };
+    const margin = (reply ? marginOf(reply, this.calibration) : 0) + cleared * MARGIN.removed + dropped * droppedShare;
+    if (tokenizer === model.tokenizer)
+      return { tokens, exact: inputOf(from.call) + from.call.output - removed, margin };
     const converted = convertTokens(tokens, tokenizer, model.tokenizer, this.tokenizerRatio);
-    return { tokens: converted, doubt: doubt + converted * MARGIN.converted };
+    return { tokens: converted, margin: margin + converted * MARGIN.converted };
   }
 
-  private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): Part {
+  private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): Portion {
     // Hooks that say nothing to the model are recorded too.
     const isSilent = (item: Item) => isAttachment(item) && !this.sumOf([item.measure], tokenizer).fitted;
     if (step.added.every(isSilent)) return { tokens: 0 };
     const sum = this.sumOf(addedMeasures(step), tokenizer).count('reminder', Number(isReminded), REMINDER_TOKENS);
-    const unrecorded = Math.max(MARGIN.unrecorded, this.learnt.surprise);
-    return { tokens: Math.max(1, sum.tokens(this.learnt)), doubt: doubtOf(sum, this.learnt) + unrecorded };
+    const unrecorded = Math.max(MARGIN.unrecorded, this.calibration.surprise);
+    return { tokens: Math.max(1, sum.tokens(this.calibration)), margin: marginOf(sum, this.calibration) + unrecorded };
   }
 
-  private system({ sending }: Step, tokenizer: Tokenizer): Part {
+  private system({ sending }: Step, tokenizer: Tokenizer): Portion {
     const shapeHash = (sending ?? this.recent.requests.at(-1)?.sent)?.shapeHash;
     const tokens = this.base.systemTokens(tokenizer, shapeHash);
-    return { tokens, doubt: tokens * (this.base.isGuess ? MARGIN.guessedBase : MARGIN.base) };
+    return { tokens, margin: tokens * (this.base.isGuess ? MARGIN.guessedBase : MARGIN.base) };
   }
 
   /** The content of a response whose output count is a placeholder. */

@@ -1,12 +1,12 @@
 import { RECENT_REQUESTS, type Request, type Step } from '../context/types';
 import type { ModelTable, Tokenizer } from '../pricing/models';
-import { type Learnt, Sum, sumOf } from '../tokens/sum';
+import { type Calibration, Sum, sumOf } from '../tokens/sum';
 import { USUAL_TOKENIZER_RATIO } from '../tokens/tokenizers';
 import type { Weights } from '../tokens/weights';
 import { adapt } from './adaptation';
-import type { Lesson } from './spreads';
+import type { Observation } from './spreads';
 import { countsOf, startsTurn } from './steps';
-import { type Beat, REMINDER_TOKENS, recordsAttachments, remindedSteps } from './unrecorded';
+import { type CountedStep, REMINDER_TOKENS, recordsAttachments, remindedSteps } from './unrecorded';
 
 /** A step holds the reply of the request before it, and names tools called there, so two are left to spare. */
 const KEPT_REQUESTS = RECENT_REQUESTS - 2;
@@ -14,7 +14,7 @@ const KEPT_REQUESTS = RECENT_REQUESTS - 2;
 const USUAL_RATIO_TOKENS = 5000;
 
 interface Reading {
-  counts: Omit<Lesson, 'age'>[];
+  counts: Omit<Observation, 'age'>[];
   fitted: Record<Tokenizer, number>;
 }
 
@@ -24,7 +24,7 @@ const readings = new WeakMap<Request, Reading>();
 /** A thread's latest requests, and what they teach. Nothing is computed until it is asked for. */
 export class Recent {
   readonly requests: Request[] = [];
-  private adapted: Learnt | undefined;
+  private adapted: Calibration | undefined;
   private ratio: number | undefined;
 
   constructor(
@@ -44,13 +44,13 @@ export class Recent {
   }
 
   /** From the requests to the model used last: another model frames its messages differently. */
-  learnt(): Learnt {
+  calibration(): Calibration {
     if (this.adapted) return this.adapted;
     const { key, tokenizer } = this.models.get(this.requests.at(-1)?.model ?? '');
     const own = this.requests.filter((request) => this.models.get(request.model).key === key).reverse();
     const last = own[0]?.step;
     const reminded = last && !last.rewound ? this.reminded(last, own[0]) : undefined;
-    const lessons = own.flatMap((request, age): Lesson[] => {
+    const observations = own.flatMap((request, age): Observation[] => {
       const { step, model, sent } = request;
       const [added, ...others] = this.read(request).counts.map((count) => ({ ...count, age }));
       if (!step || !added) return [];
@@ -64,7 +64,7 @@ export class Recent {
       }
       return [added, ...others];
     });
-    this.adapted = adapt(lessons, tokenizer);
+    this.adapted = adapt(observations, tokenizer);
     return this.adapted;
   }
 
@@ -92,12 +92,12 @@ export class Recent {
   reminded(step: Step, ending?: Request): Set<Step> {
     const version = step.from?.version;
     if (recordsAttachments(version)) return new Set();
-    const beats: Beat[] = [];
+    const steps: CountedStep[] = [];
     for (const link of this.chainOf(step)) {
-      beats.unshift({ step: link, counted: ending && this.read(ending).counts[0] });
+      steps.unshift({ step: link, counted: ending && this.read(ending).counts[0] });
       ending = link.from;
     }
-    return remindedSteps(beats, version);
+    return remindedSteps(steps, version);
   }
 
   /** Older models lose a turn's thinking at the next prompt, unless the client asks the API to keep it. */

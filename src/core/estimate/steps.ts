@@ -22,20 +22,20 @@ export const isPlaceholder = ({ stopReason, call }: Request, visibleTokens: numb
 
 export const replyMeasures = (reply: Item[]): Measure[] => [
   ...reply.map((item) => item.measure),
-  { marks: { reply: 1 } },
+  { framing: { reply: 1 } },
 ];
 
 /** What a step adds, with the framing of the message that carries it. */
 export function addedMeasures(step: Step): Measure[] {
   if (!step.added.length) return [];
   const results = step.added.filter((item) => item.kind === 'toolResult').length;
-  const marks = { message: 1, turn: Number(startsTurn(step)), parallel: Number(results > 1) };
-  return [...step.added.map((item) => item.measure), { marks }];
+  const framing = { message: 1, turn: Number(startsTurn(step)), parallel: Number(results > 1) };
+  return [...step.added.map((item) => item.measure), { framing }];
 }
 
 /**
  * What a request shows about the step before it: the size of the reply, and of all that was added. With a placeholder
- * output count only their sum is known. Nothing can be learnt across a change that takes context away.
+ * output count only their sum is known. It shows nothing across a change that takes context away.
  */
 export function countsOf({ step, call, sent }: Request, tokensOf: (measures: Measure[]) => number): Counted[] {
   const from = step?.from;

@@ -11,21 +11,21 @@ const TASK_TOOLS = ['TodoWrite', 'TaskCreate', 'TaskUpdate'];
 export const REMINDER_TOKENS = 110;
 const FADE = 0.85;
 /** Until the counts speak against it, the rhythm is taken to run from the first step. */
-const BENEFIT_OF_DOUBT = 0.01;
+const HEAD_START = 0.01;
 
 export const recordsAttachments = (version: string | undefined): boolean =>
   !version || clientDoes('recordsAttachments', version);
 
 /** A step, with what it added and the API's count of that, once the count is known. */
-export interface Beat {
+export interface CountedStep {
   step: Step;
   counted?: { sum: Sum; actual: number };
 }
 
 /** The steps that end in a reminder, if `count` blocks had gone by before the first. */
-function dueIn(beats: Beat[], period: number, count: number): Set<Step> {
+function dueIn(steps: CountedStep[], period: number, count: number): Set<Step> {
   const due = new Set<Step>();
-  for (const { step } of beats) {
+  for (const { step } of steps) {
     for (const { kind, source = '' } of step.reply) {
       if (kind !== 'thinking') count = TASK_TOOLS.includes(source) ? 0 : count + 1;
     }
@@ -37,7 +37,7 @@ function dueIn(beats: Beat[], period: number, count: number): Set<Step> {
 }
 
 /** How much better a reminder explains a step's count than none does. */
-function supportOf({ counted }: Beat): number {
+function supportOf({ counted }: CountedStep): number {
   if (!counted) return 0;
   const excess = counted.actual - counted.sum.fitted;
   const misfit = (tokens: number) => Math.log(Math.hypot(1, tokens / (noiseOf(counted.sum) + REMINDER_TOKENS / 4)));
@@ -46,14 +46,14 @@ function supportOf({ counted }: Beat): number {
 }
 
 /** The steps, given oldest first, that hold a reminder, by the rhythm that the counts support best. */
-export function remindedSteps(beats: Beat[], version: string | undefined): Set<Step> {
-  let best = { due: new Set<Step>(), support: -BENEFIT_OF_DOUBT };
+export function remindedSteps(steps: CountedStep[], version: string | undefined): Set<Step> {
+  let best = { due: new Set<Step>(), support: -HEAD_START };
   if (recordsAttachments(version) || !clientDoes('remindsOfTasks', version)) return best.due;
   const period = clientDoes('remindsLessOften', version) ? 10 : 3;
-  const supports = beats.map((beat, index) => supportOf(beat) * FADE ** (beats.length - index));
+  const supports = steps.map((counted, index) => supportOf(counted) * FADE ** (steps.length - index));
   for (let count = 0; count < period; count++) {
-    const due = dueIn(beats, period, count);
-    const support = beats.reduce((sum, { step }, index) => sum + (due.has(step) ? (supports[index] ?? 0) : 0), 0);
+    const due = dueIn(steps, period, count);
+    const support = steps.reduce((sum, { step }, index) => sum + (due.has(step) ? (supports[index] ?? 0) : 0), 0);
     if (support > best.support) best = { due, support };
   }
   return best.due;

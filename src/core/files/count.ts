@@ -3,7 +3,7 @@ import type { Tokenizer } from '../pricing/models';
 import { imageTokens } from '../tokens/images';
 import { type Estimate, estimateText } from '../tokens/measure';
 import { pdfTokens } from '../tokens/pdf';
-import type { Learnt } from '../tokens/sum';
+import type { Calibration } from '../tokens/sum';
 import type { Content, Part } from './content';
 import { composed } from './normalize';
 
@@ -36,9 +36,9 @@ export const sumOf = <T>(list: T[], pick: (entry: T) => number): number =>
   list.reduce((sum, entry) => sum + pick(entry), 0);
 
 /** `path` tells the type of a text. */
-function estimatePart(part: Part, tokenizer: Tokenizer, path: string, learnt?: Learnt): Estimate {
+function estimatePart(part: Part, tokenizer: Tokenizer, path: string, calibration?: Calibration): Estimate {
   if (part.type === 'text')
-    return part.text ? estimateText(composed(part.text), tokenizer, path, learnt) : { tokens: 0, upper: 0 };
+    return part.text ? estimateText(composed(part.text), tokenizer, path, calibration) : { tokens: 0, upper: 0 };
   if (part.type === 'pdf') return pdfTokens(part.pages, tokenizer);
   const tokens = imageTokens(part.size, tokenizer);
   return { tokens, upper: tokens };
@@ -48,9 +48,9 @@ export function countOf(
   { kind, parts, outputsLeftOut }: Content,
   input: Pick<Count, 'path' | 'route' | 'bytes'>,
   tokenizer: Tokenizer,
-  learnt?: Learnt,
+  calibration?: Calibration,
 ): Count {
-  const estimates = parts.map((part) => estimatePart(part, tokenizer, input.path, learnt));
+  const estimates = parts.map((part) => estimatePart(part, tokenizer, input.path, calibration));
   const images = parts.filter((part) => part.type === 'image');
   return {
     ...input,

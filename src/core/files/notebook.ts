@@ -14,7 +14,7 @@ const LEFT_OUT = "The outputs are left out, being too large. They can be had wit
 export const MAX_NOTEBOOK = { containers: 500_000, values: 5_000_000 };
 const [COMMA, BRACKET, BRACE] = [0x2c, 0x5b, 0x7b];
 
-/** Parsed JSON can take fifty times the memory of its text, so its marks are counted first. */
+/** Parsed JSON can take fifty times the memory of its text, so its punctuation is counted first. */
 export function hasTooManyValues(json: Uint8Array): boolean {
   let [containers, values] = [0, 0];
   for (let at = 0; at < json.length; at++) {

@@ -15,7 +15,7 @@ const readingSchema = v.object({ at: time, kind: shortText, percentUsed: count, 
 export type PlanReading = v.InferOutput<typeof readingSchema>;
 
 /** The account's limits over time, oldest first. All conversations add to the one file. */
-export const planSchema = fileOf({ readings: v.array(readingSchema) });
+const planSchema = fileOf({ readings: v.array(readingSchema) });
 
 /** A damaged file gives the readings in it that are still whole. */
 export function parsePlan(text: string): { state: 'whole' | 'damaged' | 'newer'; readings: PlanReading[] } {

@@ -1,9 +1,9 @@
 import { supersedes } from '../transcript/usage';
 import { type CallTable, COLUMN, COLUMNS, callAt, type LoggedCall, rowsOf } from './call-table';
-import type { Session, SessionFile } from './history';
+import type { IndexedSession, SessionFile } from './history';
 
 /** `row` is the call's place in the file's digest. The call's id is left empty. */
-export type EntryVisitor = (call: LoggedCall, session: Session, file: SessionFile, row: number) => void;
+export type EntryVisitor = (call: LoggedCall, session: IndexedSession, file: SessionFile, row: number) => void;
 
 /** A slot of the hash table: the id's fingerprint, and the number of the first row that had it, plus one. */
 const SLOT = 3;
@@ -15,7 +15,7 @@ export class Entries {
   private readonly isCopy: Uint8Array;
   private readonly fuller = new Map<number, LoggedCall>();
 
-  constructor(private readonly sessions: Session[]) {
+  constructor(private readonly sessions: IndexedSession[]) {
     const tables = sessions.flatMap(({ files }) => files.map(({ digest }) => digest.calls));
     const total = tables.reduce((sum, table) => sum + rowsOf(table), 0);
     const slots = new Int32Array(SLOT * 2 ** Math.ceil(Math.log2(total * 1.5 + 1)));
@@ -55,7 +55,7 @@ export class Entries {
     return taken;
   }
 
-  private visitFile(session: Session, file: SessionFile, start: number, visit: EntryVisitor): number {
+  private visitFile(session: IndexedSession, file: SessionFile, start: number, visit: EntryVisitor): number {
     const table = file.digest.calls;
     const rows = rowsOf(table);
     for (let row = 0; row < rows; row++) {

@@ -5,16 +5,16 @@ import { Tally } from '../pricing/tally';
 import type { Call } from '../transcript/usage';
 import { coveredUntil } from './digest';
 import { Entries } from './entries';
-import type { History, Session } from './history';
+import type { History, IndexedSession } from './history';
 
 /** Money in a session's `cost-state` that no record shows. It is dated at `call`, the last one before that record. */
 export interface Gap {
-  session: Session;
+  session: IndexedSession;
   call: Call | undefined;
   usd: number;
 }
 
-export function gapOf(session: Session, models: ModelTable): Gap | undefined {
+export function gapOf(session: IndexedSession, models: ModelTable): Gap | undefined {
   const main = session.files[0];
   if (main?.source.role !== 'main' || !main.digest.clientCost) return undefined;
   const until = coveredUntil(main.digest.clientCost, main.digest.calls);

@@ -1,6 +1,6 @@
 import type { ModelTable } from '../pricing/models';
 import type { Call } from '../transcript/usage';
-import type { History, Session } from './history';
+import type { History, IndexedSession } from './history';
 import { blocksOf, dayOf, formatDay, formatMinute, includes, type Period, periodAt } from './periods';
 
 export const GROUPINGS = ['day', 'session', 'project', 'model', 'block'] as const;
@@ -21,7 +21,7 @@ export interface Group {
 }
 
 /** Gives the same object for all calls of one group. */
-export type Grouper = (call: Call, session: Session) => Group;
+export type Grouper = (call: Call, session: IndexedSession) => Group;
 
 const UNDATED: Group = { key: 'unknown' };
 
@@ -54,7 +54,7 @@ export function grouperFor(by: Grouping, { entries }: History, models: ModelTabl
       return byPeriod((time) => periodAt(blocks, time), formatMinute);
     }
     case 'session': {
-      const groupOf = once(({ id, project, path }: Session) => ({ key: id, project, path }));
+      const groupOf = once(({ id, project, path }: IndexedSession) => ({ key: id, project, path }));
       return (_, session) => groupOf(session);
     }
     case 'project': {

@@ -9,7 +9,7 @@ export interface SessionFile {
   digest: Digest;
 }
 
-export interface Session {
+export interface IndexedSession {
   id: string;
   /** The working directory where the records confirm it, else the name of its folder under `projects`. */
   project: string;
@@ -20,14 +20,14 @@ export interface Session {
 
 /** Every response on this machine, once. It holds no prices, so any price table can be applied to it. */
 export interface History {
-  sessions: Session[];
+  sessions: IndexedSession[];
   entries: Entries;
   /** Files and folders that exist and could not be read, each with the reason. Their usage is missing. */
   unreadable: string[];
 }
 
 /** A resume or a branch copies history into a new file. The copy starts no earlier, and usually ends later. */
-function originalsFirst(sessions: Session[]): Session[] {
+function originalsFirst(sessions: IndexedSession[]): IndexedSession[] {
   const spans = sessions.map((session) => {
     const numbers = session.files[0]?.digest.calls.numbers;
     return { session, first: numbers?.at(COLUMN.time) ?? 0, last: numbers?.at(COLUMN.time - COLUMNS) ?? 0 };
@@ -35,7 +35,7 @@ function originalsFirst(sessions: Session[]): Session[] {
   return spans.sort((a, b) => a.first - b.first || a.last - b.last).map(({ session }) => session);
 }
 
-export function historyOf(sessions: Session[], unreadable: string[] = []): History {
+export function historyOf(sessions: IndexedSession[], unreadable: string[] = []): History {
   const ordered = originalsFirst(sessions);
   return { sessions: ordered, entries: new Entries(ordered), unreadable };
 }

@@ -1,11 +1,11 @@
 import type { Call } from '../transcript/usage';
 import { idsOf, type LoggedCall } from './call-table';
-import type { History, Session, SessionFile } from './history';
+import type { History, IndexedSession, SessionFile } from './history';
 import { ALL_TIME, includes } from './periods';
 
 /** The requests of one context, in order. */
 export interface ThreadCalls {
-  session: Session;
+  session: IndexedSession;
   /** `compaction` holds the calls that wrote a session's summaries. */
   kind: 'main' | 'subagent' | 'compaction';
   agentId: string | undefined;
@@ -55,7 +55,7 @@ export function threadsIn({ entries }: History, period = ALL_TIME): ThreadCalls[
 
 /** How many requests each of this user's main conversations has, smallest first. */
 export function conversationLengths({ entries }: History): number[] {
-  const lengths = new Map<Session, number>();
+  const lengths = new Map<IndexedSession, number>();
   entries.forEach((call, session, file) => {
     if (kindOf(call, file) === 'main') lengths.set(session, (lengths.get(session) ?? 0) + 1);
   });

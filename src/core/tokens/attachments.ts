@@ -46,7 +46,7 @@ function readableFields(value: unknown, depth = 0): unknown {
 
 /** Only the text: images among the rendered blocks are measured as blocks of their own. */
 export function measureAttachment({ type, rendered, fields }: AttachmentEvent): Measure {
-  if (rendered) return { text: scan(textOf(rendered)), style: 'reminder', marks: { rendered: 1 } };
+  if (rendered) return { text: scan(textOf(rendered)), style: 'reminder', framing: { rendered: 1 } };
   if (SILENT_TYPES.test(type)) return {};
   const sent = (Object.hasOwn(SENT_FIELDS, type) && SENT_FIELDS[type]) || readableFields;
   const text = leavesOf(sent(fields)).join('\n');
@@ -54,7 +54,7 @@ export function measureAttachment({ type, rendered, fields }: AttachmentEvent): 
   const variant = isHeard ? 'heard' : asText(fields.reminderType);
   // The two lists of work share their wording, and the corpus shows only one.
   const name = `attachment.${type.replace('todo_', 'task_')}${variant ? `.${variant}` : ''}`;
-  return { text: scan(text), style: name, marks: { [name]: 1 } };
+  return { text: scan(text), style: name, framing: { [name]: 1 } };
 }
 
 /** The images and PDFs of an attachment that was not rendered: a mentioned file, or a queued prompt's. */

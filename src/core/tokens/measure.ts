@@ -5,7 +5,7 @@ import type { ShapeEvent } from '../transcript/events';
 import { jsonOf } from '../transcript/json';
 import { imageTokensOf, pdfTokensOf } from './media';
 import { type FeatureCounts, scan } from './scan';
-import { doubtOf, type Learnt, Sum } from './sum';
+import { type Calibration, marginOf, Sum } from './sum';
 
 /** What a piece of content is counted by, on any tokenizer. Only `tokens/` and `estimate/` look inside. */
 export interface Measure {
@@ -13,7 +13,7 @@ export interface Measure {
   /** What sort of text it is: a file type, a tool's output, a prompt. */
   style?: string;
   /** What it costs beside its text, such as a block's framing, by name and count. */
-  marks?: Record<string, number>;
+  framing?: Record<string, number>;
   /** Tokens that follow from a published rule: images and PDFs. */
   media?: Record<Tokenizer, number>;
   /** The media's count is a range, not a formula. */
@@ -40,34 +40,38 @@ function styleOfFile(path: string | undefined): string | undefined {
 const written = (value: unknown): string => (typeof value === 'string' ? value : jsonOf(value));
 
 /** Most blocks are framed like many before them, and an object with computed keys is slow to make and to save. */
-const framings = new RecentMap<string, Measure['marks']>(1000);
+const sharedFramings = new RecentMap<string, Measure['framing']>(1000);
 
-function framing(key: string, make: () => Measure['marks']): Measure['marks'] {
-  if (!framings.get(key)) framings.set(key, make());
-  return framings.get(key);
+function sharedFraming(key: string, make: () => Measure['framing']): Measure['framing'] {
+  if (!sharedFramings.get(key)) sharedFramings.set(key, make());
+  return sharedFramings.get(key);
 }
 
 /** `role` says whose text it is: a `reply`, a `prompt`, a `reminder`. */
 export function measureBlock(block: Block, role = 'prompt'): Measure {
   switch (block.type) {
     case 'text':
-      return { text: scan(block.text), style: role, marks: framing(role, () => ({ [`text.${role}`]: 1 })) };
+      return { text: scan(block.text), style: role, framing: sharedFraming(role, () => ({ [`text.${role}`]: 1 })) };
     case 'image':
-      return { media: imageTokensOf(block.base64), marks: { image: 1 } };
+      return { media: imageTokensOf(block.base64), framing: { image: 1 } };
     case 'pdf':
       return { media: pdfTokensOf(block.base64), rough: true };
     case 'toolReference':
-      return { marks: { definition: 1, [`definition.${block.name}`]: 1 } };
+      return { framing: { definition: 1, [`definition.${block.name}`]: 1 } };
     case 'thinking':
       // The text is a summary or empty, so the signature's length says more.
       return block.signatureLength > SIGNATURE_HEADER
-        ? { marks: { thinking: 1, signature: (block.signatureLength - SIGNATURE_HEADER) / 100 } }
-        : { text: scan(block.text), style: 'reply', marks: { thinking: 1 } };
+        ? { framing: { thinking: 1, signature: (block.signatureLength - SIGNATURE_HEADER) / 100 } }
+        : { text: scan(block.text), style: 'reply', framing: { thinking: 1 } };
     case 'toolUse': {
       const parameters = Object.entries(block.input).map(([name, value]) => `${name}\n${written(value)}`);
       const { length: parameter } = parameters;
-      const marks = framing(`${parameter} ${block.name}`, () => ({ call: 1, [`call.${block.name}`]: 1, parameter }));
-      return { text: scan([block.name, ...parameters].join('\n')), style: 'call', marks };
+      const framing = sharedFraming(`${parameter} ${block.name}`, () => ({
+        call: 1,
+        [`call.${block.name}`]: 1,
+        parameter,
+      }));
+      return { text: scan([block.name, ...parameters].join('\n')), style: 'call', framing };
     }
     case 'toolResult':
       return measureToolResult(block.content, block.isError);
@@ -78,23 +82,25 @@ export function measureBlock(block: Block, role = 'prompt'): Measure {
 export function measureToolResult(content: Block[], isError: boolean, tool = 'unknown', path?: string): Measure {
   const text = textOf(content);
   const name = isError ? 'result.error' : `result.${tool}`;
-  const marks = text ? framing(name, () => ({ result: 1, [name]: 1 })) : { result: 1, [name]: 1, 'result.empty': 1 };
-  return { text: scan(text), style: (tool === 'Read' && styleOfFile(path)) || `tool.${tool}`, marks };
+  const framing = text
+    ? sharedFraming(name, () => ({ result: 1, [name]: 1 }))
+    : { result: 1, [name]: 1, 'result.empty': 1 };
+  return { text: scan(text), style: (tool === 'Read' && styleOfFile(path)) || `tool.${tool}`, framing };
 }
 
 /** The system prompt and tool definitions. */
 export function measureShape({ system, tools }: ShapeEvent): Measure {
   const text = [...system, ...tools.map((tool) => tool.definition)].join('\n');
-  return { text: scan(text), style: 'shape', marks: { toolUseRules: tools.length ? 1 : 0 } };
+  return { text: scan(text), style: 'shape', framing: { toolUseRules: tools.length ? 1 : 0 } };
 }
 
-/** Without `learnt`, before any adaptation to a conversation. */
-export const tokensOf = (measure: Measure, tokenizer: Tokenizer, learnt?: Learnt): number =>
-  Math.round(new Sum(tokenizer).add(measure).tokens(learnt));
+/** Without `calibration`, before any adaptation to a conversation. */
+export const tokensOf = (measure: Measure, tokenizer: Tokenizer, calibration?: Calibration): number =>
+  Math.round(new Sum(tokenizer).add(measure).tokens(calibration));
 
-/** `path` tells the file's type, and `learnt` is a conversation's `ThreadState.learnt`. */
-export function estimateText(text: string, tokenizer: Tokenizer, path?: string, learnt?: Learnt): Estimate {
+/** `path` tells the file's type, and `calibration` is a conversation's `ThreadState.calibration`. */
+export function estimateText(text: string, tokenizer: Tokenizer, path?: string, calibration?: Calibration): Estimate {
   const sum = new Sum(tokenizer).add({ text: scan(text), style: styleOfFile(path) ?? 'prompt' });
-  const tokens = Math.max(Math.round(sum.tokens(learnt)), text ? 1 : 0);
-  return { tokens, upper: tokens + Math.ceil(doubtOf(sum, learnt)) };
+  const tokens = Math.max(Math.round(sum.tokens(calibration)), text ? 1 : 0);
+  return { tokens, upper: tokens + Math.ceil(marginOf(sum, calibration)) };
 }

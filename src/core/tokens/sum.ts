@@ -4,7 +4,7 @@ import { countAt, type FeatureCounts, TEXT_FEATURES } from './scan';
 import { FITTED_WEIGHTS, type Weights } from './weights';
 
 /** How one conversation differs from the fitted model, as plain data. */
-export interface Learnt {
+export interface Calibration {
   /** It says nothing of the other tokenizer. */
   tokenizer: Tokenizer;
   /** Tokens to add for each unit of a factor. */
@@ -26,17 +26,17 @@ export const SCRIPTS = ['hangul', 'cjk', 'cyrillic', 'alphabet', 'indic', 'accen
 const IS_SCRIPT = FAMILIES.map((family) => SCRIPTS.includes(family));
 
 /** The upper bound's margin, as a share of each factor's tokens. */
-const DOUBT = { text: 0.12, media: 0.05, roughMedia: 0.5, unseenScript: 0.5, seenScript: 0.1 };
+const MARGIN = { text: 0.12, media: 0.05, roughMedia: 0.5, unseenScript: 0.5, seenScript: 0.1 };
 
 /** An attachment of a type that the fit never met still has a reminder's tags and a sentence around its text. */
-const unseenMark = (name: string): number => (name.startsWith('attachment.') ? 30 : 0);
+const unseenFraming = (name: string): number => (name.startsWith('attachment.') ? 30 : 0);
 
 const byFamily = new Float64Array(FAMILIES.length);
 
 /** Some content on one tokenizer: its tokens by the fitted weights, and the factors by which a conversation corrects them. */
 export class Sum {
   fitted = 0;
-  /** The count of each mark, and the tokens of each family. `text` and the styles leave out other scripts. */
+  /** The count of each kind of framing, and the tokens of each family. `text` and the styles leave out other scripts. */
   readonly factors = new Map<string, number>();
 
   constructor(
@@ -44,11 +44,11 @@ export class Sum {
     private readonly weights: Weights = FITTED_WEIGHTS,
   ) {}
 
-  add({ text, style, marks, media, rough }: Measure): this {
+  add({ text, style, framing, media, rough }: Measure): this {
     const weights = this.weights[this.tokenizer];
     if (text) this.addText(text, style);
-    for (const [name, count] of Object.entries(marks ?? {})) {
-      this.count(`mark:${name}`, count, weights.marks.get(name) ?? unseenMark(name));
+    for (const [name, count] of Object.entries(framing ?? {})) {
+      this.count(`framing:${name}`, count, weights.framing.get(name) ?? unseenFraming(name));
     }
     if (media) this.count(rough ? 'roughMedia' : 'media', media[this.tokenizer], 1);
     return this;
@@ -75,16 +75,16 @@ export class Sum {
     return SCRIPTS.reduce((total, script) => total + this.of(script), 0);
   }
 
-  /** What `learnt` adds to the fitted count. */
-  correction(learnt: Learnt | undefined): number {
-    if (learnt?.tokenizer !== this.tokenizer) return 0;
+  /** What the calibration adds to the fitted count. */
+  correction(calibration: Calibration | undefined): number {
+    if (calibration?.tokenizer !== this.tokenizer) return 0;
     let tokens = 0;
-    for (const [factor, amount] of this.factors) tokens += amount * (learnt.corrections[factor] ?? 0);
+    for (const [factor, amount] of this.factors) tokens += amount * (calibration.corrections[factor] ?? 0);
     return tokens;
   }
 
-  tokens(learnt?: Learnt): number {
-    return Math.max(0, this.fitted / 4, this.fitted + this.correction(learnt));
+  tokens(calibration?: Calibration): number {
+    return Math.max(0, this.fitted / 4, this.fitted + this.correction(calibration));
   }
 
   private addText(counts: FeatureCounts, style = ''): void {
@@ -113,11 +113,11 @@ export const sumOf = (measures: Measure[], tokenizer: Tokenizer, weights: Weight
   measures.reduce((sum, measure) => sum.add(measure), new Sum(tokenizer, weights));
 
 /** How far above its estimate some content can be. */
-export function doubtOf(sum: Sum, learnt: Learnt | undefined): number {
-  const seen = learnt?.tokenizer === sum.tokenizer ? learnt.scripts : [];
+export function marginOf(sum: Sum, calibration: Calibration | undefined): number {
+  const seen = calibration?.tokenizer === sum.tokenizer ? calibration.scripts : [];
   const scripts = SCRIPTS.map(
-    (script) => sum.of(script) * (seen.includes(script) ? DOUBT.seenScript : DOUBT.unseenScript),
+    (script) => sum.of(script) * (seen.includes(script) ? MARGIN.seenScript : MARGIN.unseenScript),
   );
-  const media = sum.of('media') * DOUBT.media + sum.of('roughMedia') * DOUBT.roughMedia;
-  return scripts.reduce((total, part) => total + part, sum.tokens(learnt) * DOUBT.text + media);
+  const media = sum.of('media') * MARGIN.media + sum.of('roughMedia') * MARGIN.roughMedia;
+  return scripts.reduce((total, part) => total + part, sum.tokens(calibration) * MARGIN.text + media);
 }

@@ -30,7 +30,7 @@ export function watchPasteKeys({ gauge, advisor, settings, log }: App): vscode.D
     const text = await vscode.env.clipboard.readText();
     // Past what any window holds, the start of the text stands for the rest.
     const scale = Math.max(1, text.length / MAX_PASTE_CHARACTERS);
-    const size = await gauge.engine.sizeText(text.slice(0, MAX_PASTE_CHARACTERS), followed.snapshot.main.learnt);
+    const size = await gauge.engine.sizeText(text.slice(0, MAX_PASTE_CHARACTERS), followed.snapshot.main.calibration);
     advisor.notePastedText(followed.path, { old: size.old.upper * scale, new: size.new.upper * scale, at });
   }
 

@@ -66,7 +66,7 @@ export class Supply {
     const isEmpty = !paste.text && !paste.images.length;
     this.wishes.paste = isEmpty
       ? undefined
-      : await this.worker.sizePaste(paste, shownFor(this.app, this.wishes)?.snapshot.main.learnt);
+      : await this.worker.sizePaste(paste, shownFor(this.app, this.wishes)?.snapshot.main.calibration);
     this.sendNow();
   }
 

@@ -4,7 +4,7 @@ import { type CompactionOutcome, hasExpired, requestSchema } from '../../core/gu
 import { conversationFile, FORMAT, validated } from '../../core/guard/files';
 import { oneLine, stripEscapes } from '../../core/text';
 import type { Host } from './host';
-import type { Session } from './session';
+import type { GuardSession } from './session';
 import { pathOf, readJson, readPreferences, writeFile } from './store';
 
 const failed = (reason: unknown): CompactionOutcome => ({
@@ -13,7 +13,7 @@ const failed = (reason: unknown): CompactionOutcome => ({
 });
 
 /** The client knows no size from a compaction until the next response, which is how success shows. */
-export async function compact(host: Host, session: Session, agreedUsd: number | null): Promise<CompactionOutcome> {
+export async function compact(host: Host, session: GuardSession, agreedUsd: number | null): Promise<CompactionOutcome> {
   try {
     const situation = session.situation(await session.look(host, await readPreferences(host)));
     const usd = situation ? sceneOf(situation).price({ kind: 'compact' }).usd : null;
@@ -30,7 +30,7 @@ export async function compact(host: Host, session: Session, agreedUsd: number | 
 }
 
 /** Serves a click on Compact in the editor, once the client is between turns. */
-export async function serveRequest(host: Host, session: Session): Promise<void> {
+export async function serveRequest(host: Host, session: GuardSession): Promise<void> {
   const { id: sessionId } = session;
   const name = conversationFile(sessionId, 'request');
   if (!(await host.exists(pathOf(host, name)))) return;

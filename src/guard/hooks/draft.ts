@@ -64,7 +64,7 @@ export const imagesIn = ({ attachments, files }: Draft): PastedImage[] =>
 /** The upper bound of the text, the documents and the named files. */
 export function textTokensOf({ text, attachments, files }: Draft, { snapshot, pricing }: Situation): number {
   const { tokenizer } = pricing.models.get(snapshot.main.setup?.model ?? '');
-  const estimate = (value: string, path?: string) => estimateText(value, tokenizer, path, snapshot.main.learnt);
+  const estimate = (value: string, path?: string) => estimateText(value, tokenizer, path, snapshot.main.calibration);
   const ofNamed = (value: string, { path, offset = 1, limit = Number.POSITIVE_INFINITY }: Mention) => {
     const lines = value.split(/\r?\n/).slice(offset - 1, offset - 1 + limit);
     const isCut = estimate(lines.join('\n'), path).tokens > DEFAULT_CLIENT_LIMITS.readTokens;

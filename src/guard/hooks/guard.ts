@@ -6,7 +6,7 @@ import { serveRequest } from './compaction';
 import { DEADLINE_MS, type Host, within } from './host';
 import { recordPlan } from './plan';
 import { Reporter } from './reporter';
-import { Session } from './session';
+import { GuardSession } from './session';
 import { readPreferences, removeOldFiles } from './store';
 import type { Watch } from './weigh';
 
@@ -27,9 +27,9 @@ function oneAtATime(host: Host, work: () => Promise<unknown>): () => void {
 
 /** The guard in one client process. It does its reading between prompts, so that a prompt finds little left to do. */
 export class Guard {
-  private open: { session: Session; reporter: Reporter } | undefined;
+  private open: { session: GuardSession; reporter: Reporter } | undefined;
 
-  private constructor(private readonly client: Session['client']) {}
+  private constructor(private readonly client: GuardSession['client']) {}
 
   /** Gives nothing in a client that is too old. */
   static async start(host: Host, isInteractive: boolean): Promise<Guard | undefined> {
@@ -70,7 +70,7 @@ export class Guard {
     });
   }
 
-  get session(): Session | undefined {
+  get session(): GuardSession | undefined {
     return this.open?.session;
   }
 
@@ -89,11 +89,11 @@ export class Guard {
     if (this.open?.session.id === sessionId) await this.open.reporter.end(host);
   }
 
-  private async current(host: Host): Promise<{ session: Session; reporter: Reporter }> {
+  private async current(host: Host): Promise<{ session: GuardSession; reporter: Reporter }> {
     const id = await host.sessionId();
     const isResumed = Date.now() - (this.open?.reporter.endedAt ?? Number.POSITIVE_INFINITY) > ENDING_MS;
     if (this.open?.session.id !== id || isResumed) {
-      const session = new Session(id, this.client);
+      const session = new GuardSession(id, this.client);
       this.open = { session, reporter: new Reporter(session) };
     }
     return this.open;

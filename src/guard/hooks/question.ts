@@ -1,6 +1,6 @@
 import type { Choice, Question } from '../../core/guard/describe';
 import { GUARD_FILES } from '../../core/guard/files';
-import { isFocusMark } from '../../core/guard/focus';
+import { isFocusFile } from '../../core/guard/focus';
 import { DEADLINE_MS, sleep, within } from './host';
 import { pathOf } from './store';
 import type { Watch } from './weigh';
@@ -89,7 +89,7 @@ async function askInPanel(watch: Watch, question: Question): Promise<Answer> {
   const entry: { withdraw?: () => void } = {};
   open.set(question.text, entry);
   const shown = show(watch, question);
-  const hasFocus = async () => (await host.list(pathOf(host, GUARD_FILES.conversations))).some(isFocusMark);
+  const hasFocus = async () => (await host.list(pathOf(host, GUARD_FILES.conversations))).some(isFocusFile);
   let answer = await within(host, preferences.waitMs, () => shown);
   while (!answer && (await within(host, DEADLINE_MS, hasFocus))) {
     host.debug('The question stays, since an editor window has the focus.');

@@ -2,7 +2,7 @@ import { HEARTBEAT_MS, type LiveFacts } from '../../core/guard/facts';
 import { conversationFile, FORMAT } from '../../core/guard/files';
 import type { Usage } from './client';
 import type { Host } from './host';
-import { type Look, reportedCache, type Session } from './session';
+import { type GuardSession, type Look, reportedCache } from './session';
 import { writeFile } from './store';
 
 /** Keeps one conversation's facts file up to date. */
@@ -14,7 +14,7 @@ export class Reporter {
   /** Writes keep their order, so that none lands after the one that says the conversation has ended. */
   private writing: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: GuardSession) {}
 
   /** Writes only what has changed, and a heartbeat. Counting categories takes the client's time, so not in a turn. */
   async report(host: Host, { usage, chosen, isBusy, read }: Look, turnEnded: boolean): Promise<void> {

@@ -39,7 +39,7 @@ export function situationOf(conversation: Conversation, { models, thresholdUsd, 
 }
 
 /** One conversation in this client. `/clear` and `/resume` start another. */
-export class Session {
+export class GuardSession {
   /** What the user last said yes to. Its rewrite is not asked about again at the next send. */
   agreed: Hold | undefined;
   /** A prompt that was priced and put off for a compaction, and is not asked about again. */

@@ -5,7 +5,7 @@ import { costlyWake, coversRewrite, type Hold, holdPrompt, holdSwitch } from '..
 import type { Command, Mention, ModelSwitch, Prompt } from './client';
 import { type Draft, imagesIn, readDraft, textTokensOf } from './draft';
 import { type Host, within } from './host';
-import { type Session, situationOf } from './session';
+import { type GuardSession, situationOf } from './session';
 import type { Preferences } from './store';
 import { Transcript } from './transcript';
 
@@ -17,13 +17,13 @@ const LOOK_LASTS_MS = 3000;
 /** What a hook has to work with. */
 export interface Watch {
   host: Host;
-  session: Session;
+  session: GuardSession;
   preferences: Preferences;
   signal: AbortSignal;
 }
 
 /** An old panel does not stamp what was typed. Scheduled prompts, notifications, sessions and plugins have other origins. */
-const isTyped = ({ client }: Session, { kind }: Prompt['origin']): boolean =>
+const isTyped = ({ client }: GuardSession, { kind }: Prompt['origin']): boolean =>
   kind === 'composer' || (kind === 'sdk' && client.surface === 'panel');
 
 async function decide(watch: Watch, judge: (situation: Situation) => Hold | undefined): Promise<Hold | undefined> {
@@ -40,7 +40,7 @@ async function decide(watch: Watch, judge: (situation: Situation) => Hold | unde
   return late.complete ? late.hold : { ...early.hold, alternative: undefined };
 }
 
-function judgePrompt({ agreed }: Session, draft: Draft, situation: Situation): Hold | undefined {
+function judgePrompt({ agreed }: GuardSession, draft: Draft, situation: Situation): Hold | undefined {
   const rewriteAgreed = draft.duringTurn || coversRewrite(agreed, situation);
   return holdPrompt({ ...situation, pasted: imagesIn(draft) }, textTokensOf(draft, situation), rewriteAgreed);
 }
@@ -49,7 +49,7 @@ function judgePrompt({ agreed }: Session, draft: Draft, situation: Situation): H
  * Lets most prompts through on what was read between prompts, since each call to the client waits on its busy thread.
  * It never holds one: `weighPrompt` does, on fresh figures.
  */
-export async function isPlainlyCheap(host: Host, session: Session, prompt: Prompt): Promise<boolean> {
+export async function isPlainlyCheap(host: Host, session: GuardSession, prompt: Prompt): Promise<boolean> {
   const { latest, isUnsettled, putOff } = session;
   if (!latest || isUnsettled || putOff !== undefined || prompt.attachments?.length) return false;
   const situation = Math.abs(Date.now() - latest.at) < LOOK_LASTS_MS && session.situation(latest);

@@ -6,7 +6,7 @@ import type { HistoryQuery } from '../../core/dashboard/page-messages';
 import { rowsOf } from '../../core/history/call-table';
 import { reportCsv } from '../../core/history/csv';
 import { reportJson } from '../../core/history/export';
-import type { History, Session } from '../../core/history/history';
+import type { History, IndexedSession } from '../../core/history/history';
 import { ALL_TIME, dayOf, type Period } from '../../core/history/periods';
 import { reportOf } from '../../core/history/report';
 import { threadsIn } from '../../core/history/threads';
@@ -140,7 +140,7 @@ export class HistoryFeed {
     ];
   }
 
-  private missesIn({ path, files }: Session): Miss[] {
+  private missesIn({ path, files }: IndexedSession): Miss[] {
     const calls = files.reduce((sum, { digest }) => sum + rowsOf(digest.calls), 0);
     const known = this.misses.get(path);
     if (known?.calls === calls) return known.misses;

@@ -35,7 +35,7 @@ export async function runEstimate({ inputs, target, modelOverrides, access }: Jo
       continue;
     }
     const { content, route, bytes } = loaded;
-    counted.push({ input, count: countOf(content, { path, route, bytes }, tokenizer, target.state?.learnt) });
+    counted.push({ input, count: countOf(content, { path, route, bytes }, tokenizer, target.state?.calibration) });
   }
   const failure = access && (await makeExact(counted, { access, model: target.model, models }, asker));
   const counts = counted.map(({ count }) => count);

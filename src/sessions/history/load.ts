@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { type History, historyOf, type Session, type SessionFile } from '../../core/history/history';
+import { type History, historyOf, type IndexedSession, type SessionFile } from '../../core/history/history';
 import type { TranscriptRecord } from '../../core/transcript/events';
 import { Titles } from '../../core/transcript/titles';
 import { sessionIdOf } from '../files';
@@ -19,7 +19,7 @@ function projectOf(name: string, cwd = ''): string {
   return isWhole && projectNameOf(root).slice(0, MAX_NAME_LENGTH) === name.slice(0, MAX_NAME_LENGTH) ? root : name;
 }
 
-function sessionsOf({ folder, owners }: WalkedProject, files: SessionFile[]): Session[] {
+function sessionsOf({ folder, owners }: WalkedProject, files: SessionFile[]): IndexedSession[] {
   const byId = new Map<string, [SessionFile, ...SessionFile[]]>();
   for (const file of files) {
     const isMain = file.source.role === 'main';
@@ -61,7 +61,7 @@ export async function loadHistory(configFolder: string, options: ScanOptions = {
 }
 
 /** The index holds only where titles stand, so this reads a few lines of the transcript. */
-export function readTitle({ path, files }: Session): string | undefined {
+export function readTitle({ path, files }: IndexedSession): string | undefined {
   const titles = new Titles();
   const { custom, generated } = files[0]?.digest.titles ?? {};
   const pick = (record: TranscriptRecord) => {

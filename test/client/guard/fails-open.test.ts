@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect } from 'vitest';
-import { focusMark } from '../../../src/core/guard/focus';
+import { focusFile } from '../../../src/core/guard/focus';
 import { runClient } from '../../support/client';
 import { terminalTest, test } from '../../support/client-fixtures';
 import { writeWithFolders } from '../../support/scratch';
@@ -129,7 +129,7 @@ test("the panel's question does not time out while an editor window has the focu
   claude,
   scratch,
 }) => {
-  const mark = writeWithFolders(join(install(scratch, { waitSeconds: 1 }), focusMark(1)), '');
+  const mark = writeWithFolders(join(install(scratch, { waitSeconds: 1 }), focusFile(1)), '');
   const log = join(scratch.root, 'debug.log');
   const panel = await grow(claude.panel({ ...OPUS, args: [...OPUS.args, '--debug-file', log] }));
   panel.send(LONG_TEXT);

@@ -39,10 +39,10 @@ test.each([0.6, 1.05, 2.1])(
     const { shares, transcript, rows } = run(korean, countOf);
     expect(worstFrom(shares, 2)).toBeLessThan(0.03);
     expect(rows.every((row) => row.upper >= row.actual)).toBe(true);
-    const { learnt } = structuredClone(stateFor(transcript));
-    expect(estimateText(korean(300), 'new', undefined, learnt).tokens / countOf(korean(300))).toBeCloseTo(1, 1);
-    expect(estimateText(korean(300), 'old', undefined, learnt)).toEqual(estimateText(korean(300), 'old'));
-    expect(estimateText(prose(300), 'new', undefined, learnt).tokens / tokensIn(prose(300))).toSatisfy(
+    const { calibration } = structuredClone(stateFor(transcript));
+    expect(estimateText(korean(300), 'new', undefined, calibration).tokens / countOf(korean(300))).toBeCloseTo(1, 1);
+    expect(estimateText(korean(300), 'old', undefined, calibration)).toEqual(estimateText(korean(300), 'old'));
+    expect(estimateText(prose(300), 'new', undefined, calibration).tokens / tokensIn(prose(300))).toSatisfy(
       (ratio: number) => Math.abs(ratio - 1) < 0.06,
     );
   },
@@ -92,8 +92,8 @@ test('a hook that speaks now and then raises the upper bound, not the estimate',
 
 test('counts that no content explains are not learnt', () => {
   for (const count of [-60, 50_000]) {
-    const { learnt } = stateFor(run(code, () => count).transcript);
-    expect(estimateText(code(100), 'new', undefined, learnt).tokens / tokensIn(code(100))).toBeCloseTo(1, 1);
+    const { calibration } = stateFor(run(code, () => count).transcript);
+    expect(estimateText(code(100), 'new', undefined, calibration).tokens / tokensIn(code(100))).toBeCloseTo(1, 1);
   }
 });
 

@@ -13,7 +13,7 @@ test('any transcript has whole, ordered, finite figures, with or without its his
     const counts = [tokens, exact, estimated, upper - tokens, state.baseTokens, ...Object.values(state.compaction)];
     expect(counts.every((count) => Number.isInteger(count) && count >= 0)).toBe(true);
     expect(exact + estimated).toBe(tokens);
-    expect(Object.values(state.learnt.corrections).every(Number.isFinite)).toBe(true);
+    expect(Object.values(state.calibration.corrections).every(Number.isFinite)).toBe(true);
     expect(conversationOf(transcript, { keepHistory: true }).snapshot().main).toEqual(state);
   });
   fc.assert(property, { seed: 5, numRuns: 200 });

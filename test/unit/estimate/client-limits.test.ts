@@ -3,7 +3,6 @@ import {
   becomesPreview,
   characterLimitOf,
   DEFAULT_CLIENT_LIMITS,
-  previewOf,
   readOutcome,
 } from '../../../src/core/context/client-limits';
 
@@ -27,14 +26,6 @@ test.each([
   ['mcp__db__query', { characters: 40_000, tokens: 26_000 }, true],
 ])('%s output of %j becomes a preview: %s', (tool, size, expected) => {
   expect(becomesPreview(tool, size)).toBe(expected);
-});
-
-test.each([
-  [500, 2000],
-  [1500, 1500],
-  [2000, 2000],
-])('with a newline at %d the preview has %d characters', (at, length) => {
-  expect(previewOf(`${'a'.repeat(at)}\n${'b'.repeat(3000)}`)).toHaveLength(length);
 });
 
 test('Read gives a file whole, gives its first page, or refuses it', () => {

@@ -13,7 +13,7 @@ const settings = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(pro
 const timeout = 60_000 + settings.numRuns * 100;
 
 /** Figures that are differences, and so can be below zero. */
-const SIGNED = /extraUsd|perRequestUsd|[gG]rowth|learnt|[sS]av(ed|ing)/;
+const SIGNED = /extraUsd|perRequestUsd|[gG]rowth|calibration|[sS]av(ed|ing)/;
 
 const oddValue = fc.oneof(
   fc.constantFrom(
