@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
-import { DEFAULT_THRESHOLD_USD } from '../core/advice/advice';
-import { adviceFor } from '../core/advice/advise';
 import { describeAdvice } from '../core/advice/describe';
+import { adviceFor } from '../core/advice/rules';
+import { DEFAULT_THRESHOLD_USD } from '../core/advice/types';
 import type { Snapshot } from '../core/context/state';
 import { priceListCells, priceListHeadings } from '../core/cost/price-list';
 import { type Status, statusOf } from '../core/status';

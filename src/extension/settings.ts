@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import * as vscode from 'vscode';
-import { ADVICE_KINDS } from '../core/advice/advice';
+import { ADVICE_KINDS } from '../core/advice/types';
 import { settingsSchema } from '../core/guard/settings';
 import { describeIssue, modelOverridesSchema } from '../core/pricing/model-schema';
 import { notificationText } from './safe-text';

@@ -8,7 +8,7 @@ export interface Focus {
   terminalPid?: number;
 }
 
-export interface Choice {
+export interface ChosenConversation {
   path: string;
   reason: 'pinned' | 'terminal' | 'running' | 'newest';
   running: RunningClient | undefined;
@@ -19,7 +19,7 @@ export function chooseSession(
   catalog: Catalog,
   clients: RunningClient[],
   { pinned, terminalPid }: Focus,
-): Choice | undefined {
+): ChosenConversation | undefined {
   const inTerminal = (client: RunningClient) => terminalPid !== undefined && client.lineage.includes(terminalPid);
   const candidates = clients
     .filter((client) => pinned || inTerminal(client) || catalog.workspace.contains(client.cwd))
@@ -28,7 +28,7 @@ export function chooseSession(
       return { path, running, usedAt: running.promptedAt ?? modifiedAt(path) ?? 0 };
     })
     .sort((a, b) => Number(isScript(a.running)) - Number(isScript(b.running)) || b.usedAt - a.usedAt);
-  const choose = (path: string, reason: Choice['reason']): Choice => ({
+  const choose = (path: string, reason: ChosenConversation['reason']): ChosenConversation => ({
     path,
     reason,
     running: candidates.find((candidate) => candidate.path === path)?.running,

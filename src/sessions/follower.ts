@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Conversation } from '../core/conversation/conversation';
 import type { ModelTable } from '../core/pricing/models';
 import { Catalog } from './catalog';
-import { type Choice, chooseSession, type Focus } from './choose';
+import { type ChosenConversation, chooseSession, type Focus } from './choose';
 import { CLIENT_SETTINGS_FILE } from './client-settings';
 import { type CurrentConversation, currentConversation } from './current';
 import { sessionIdOf } from './files';
@@ -16,7 +16,7 @@ import { Workspace } from './workspace';
 /** Conversations kept up to date, so that moving between a few terminals reads nothing again. */
 const KEPT_OPEN = 3;
 
-export interface Followed extends Choice, CurrentConversation {
+export interface Followed extends ChosenConversation, CurrentConversation {
   sessionId: string;
   /** False while only the end of a long transcript has been read: then only the context and cache can be trusted. */
   complete: boolean;
@@ -38,7 +38,7 @@ export interface FollowerSetup {
 /** Follows whichever of a workspace's conversations the user is working in. */
 export class Follower {
   catalog: Catalog;
-  private choice: Choice | undefined;
+  private choice: ChosenConversation | undefined;
   private readonly open = new Map<string, { live: LiveConversation; update?: LiveUpdate }>();
   private watch: FolderWatch | undefined;
 

@@ -1,6 +1,6 @@
-import { type Advice, DEFAULT_THRESHOLD_USD, type Situation } from '../../src/core/advice/advice';
-import { adviceFor, nextChangeAt } from '../../src/core/advice/advise';
-import { decide, type Told } from '../../src/core/advice/quiet';
+import { decide, type NotificationEntry } from '../../src/core/advice/quiet';
+import { adviceFor, nextChangeAt } from '../../src/core/advice/rules';
+import { type Advice, DEFAULT_THRESHOLD_USD, type Situation } from '../../src/core/advice/types';
 import { Conversation, type Source } from '../../src/core/conversation/conversation';
 import { quote } from '../../src/core/cost/quote';
 import { ModelTable } from '../../src/core/pricing/models';
@@ -55,7 +55,7 @@ function without(call: Call, removed: number, baseTokens: number): Call {
  */
 export function replay(entries: Entry[], follow = false) {
   const conversation = new Conversation({ models });
-  const told: Told[] = [];
+  const notified: NotificationEntry[] = [];
   const notifications: { advice: Advice; at: number }[] = [];
   const cut = { tokens: 0, baseTokens: 0, usd: 0, awaitsRequest: false };
   let activeMs = 0;
@@ -73,8 +73,8 @@ export function replay(entries: Entry[], follow = false) {
     const { snapshot, pricing } = situation;
     const { main } = snapshot;
     const listener = { now: pricing.now, tokens: main.context.upper, watchingSince: 0, muted: [] };
-    const { notify, record } = decide(adviceFor(situation), told, listener);
-    told.push(...record);
+    const { notify, record } = decide(adviceFor(situation), notified, listener);
+    notified.push(...record);
     if (!notify) return;
     notifications.push({ advice: notify, at: pricing.now });
     if (!follow || cut.awaitsRequest || !notify.offers.some(({ id }) => id.startsWith('compact'))) return;

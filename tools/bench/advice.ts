@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import type { Situation } from '../../src/core/advice/advice';
-import { adviceFor, nextChangeAt } from '../../src/core/advice/advise';
 import { decide } from '../../src/core/advice/quiet';
+import { adviceFor, nextChangeAt } from '../../src/core/advice/rules';
+import type { Situation } from '../../src/core/advice/types';
 import { statusOf } from '../../src/core/status';
 import { conversationOf, models } from '../../test/support/gauge';
 import { largeConversation, largeSubagent } from '../../test/support/large-conversation';

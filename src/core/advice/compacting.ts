@@ -1,7 +1,7 @@
 import type { ThreadState } from '../context/state';
 import { type Action, type Pricing, quote } from '../cost/quote';
-import type { CommandOffer } from './advice';
 import { pendingSwitch } from './pending';
+import type { CommandOffer } from './types';
 
 /** The price of compacting, and then of the request that follows `action`. */
 export function compactFirstUsd(state: ThreadState, action: Action, pricing: Pricing): number | null {

@@ -3,7 +3,7 @@ import { describeUsd } from '../cost/price-list';
 import type { Quote } from '../cost/quote';
 import { formatDuration, formatTokens, formatUsd } from '../format';
 import type { Translate } from '../text';
-import type { Advice, AdviceKind, AdviceOf, OfferId } from './advice';
+import type { Advice, AdviceKind, AdviceOf, OfferId } from './types';
 
 export function describeBreakEven({ breakEvenRequests: requests, perRequestUsd }: Quote, t: Translate): string {
   if (perRequestUsd === null) return '';

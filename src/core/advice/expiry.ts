@@ -1,43 +1,43 @@
 import { quote } from '../cost/quote';
 import { SHORT_TTL_SECONDS } from '../pricing/price';
 import { clientDoes } from '../version';
-import type { AdviceOf } from './advice';
 import { compactOffer } from './compacting';
-import { minus, type Scene } from './scene';
+import { minus, type PricedSituation } from './priced-situation';
+import type { AdviceOf } from './types';
 
 const MINUTE = 60_000;
 /** The client starts 54 to 56 minutes into the hour, but only for some accounts, so the last minutes are ours. */
 const IDLE_COMPACTION = { aboveTokens: 200_000, leavesMs: 3 * MINUTE };
 
-const hasLongCache = ({ cache }: Scene): boolean => (cache.ttlSeconds ?? 0) > SHORT_TTL_SECONDS;
+const hasLongCache = ({ cache }: PricedSituation): boolean => (cache.ttlSeconds ?? 0) > SHORT_TTL_SECONDS;
 
-function clientMayCompact(scene: Scene): boolean {
-  const { client, state, tokens } = scene;
+function clientMayCompact(priced: PricedSituation): boolean {
+  const { client, state, tokens } = priced;
   const isOn =
     !client.autoCompactOff && (client.idleCompaction ?? clientDoes('compactsWhenIdle', state.setup?.version));
-  return isOn && hasLongCache(scene) && tokens > IDLE_COMPACTION.aboveTokens;
+  return isOn && hasLongCache(priced) && tokens > IDLE_COMPACTION.aboveTokens;
 }
 
 /** When a coming expiry enters the status bar, and when it is worth a notification. */
-export function expiryTimes(scene: Scene): { showAt: number; dueAt: number; expiresAt: number } | undefined {
-  const { state, expiresAt } = scene.cache;
+export function expiryTimes(priced: PricedSituation): { showAt: number; dueAt: number; expiresAt: number } | undefined {
+  const { state, expiresAt } = priced.cache;
   if (state !== 'warm' || expiresAt === null) return undefined;
-  const showAt = expiresAt - (hasLongCache(scene) ? 10 * MINUTE : MINUTE);
-  return { showAt, dueAt: clientMayCompact(scene) ? expiresAt - IDLE_COMPACTION.leavesMs : showAt, expiresAt };
+  const showAt = expiresAt - (hasLongCache(priced) ? 10 * MINUTE : MINUTE);
+  return { showAt, dueAt: clientMayCompact(priced) ? expiresAt - IDLE_COMPACTION.leavesMs : showAt, expiresAt };
 }
 
 /** A large warm cache is about to expire while the user is idle. */
-export function expiringAdvice(scene: Scene): AdviceOf<'expiring'> | undefined {
-  const { state, now, tokens, pricing } = scene;
-  const times = expiryTimes(scene);
+export function expiringAdvice(priced: PricedSituation): AdviceOf<'expiring'> | undefined {
+  const { state, now, tokens, pricing } = priced;
+  const times = expiryTimes(priced);
   if (!times || now < times.showAt || state.activity !== 'idle') return undefined;
-  const coldUsd = scene.price({ kind: 'sendAfterExpiry' }).usd;
+  const coldUsd = priced.price({ kind: 'sendAfterExpiry' }).usd;
   // The user comes back after the expiry either way, and then the system prompt and tools are written again too.
   const afterExpiry = { ...pricing, now: times.expiresAt + 1 };
-  const baseRewrite = minus(quote(state, { kind: 'clear' }, afterExpiry).usd, scene.price({ kind: 'clear' }).usd);
-  const compactNow = scene.price({ kind: 'compact' }).usd;
+  const baseRewrite = minus(quote(state, { kind: 'clear' }, afterExpiry).usd, priced.price({ kind: 'clear' }).usd);
+  const compactNow = priced.price({ kind: 'compact' }).usd;
   const compactUsd = compactNow === null ? null : compactNow + (baseRewrite ?? 0);
-  const weight = scene.weigh(minus(coldUsd, compactUsd), now >= times.dueAt ? now : undefined);
+  const weight = priced.weigh(minus(coldUsd, compactUsd), now >= times.dueAt ? now : undefined);
   if (!weight.warning) return undefined;
   return {
     kind: 'expiring',
@@ -45,17 +45,17 @@ export function expiringAdvice(scene: Scene): AdviceOf<'expiring'> | undefined {
     // Every pause would repeat it, so only a change of size is news.
     facts: '',
     tokens,
-    offers: [{ ...compactOffer('compact', scene), usd: compactUsd }],
+    offers: [{ ...compactOffer('compact', priced), usd: compactUsd }],
     inMs: times.expiresAt - now,
     coldUsd,
     compactUsd,
-    clientMayCompact: clientMayCompact(scene),
+    clientMayCompact: clientMayCompact(priced),
   };
 }
 
 /** The conversation is cold. That is worth a notification once the user is back at it. */
-export function coldAdvice(scene: Scene): AdviceOf<'cold'> | undefined {
-  const { state, cache, tokens, now } = scene;
+export function coldAdvice(priced: PricedSituation): AdviceOf<'cold'> | undefined {
+  const { state, cache, tokens, now } = priced;
   const last = state.caches.at(-1);
   if (cache.state !== 'cold' || !last) return undefined;
   const expiredAt = last.startedAt + last.ttlSeconds * 1000;
@@ -65,21 +65,21 @@ export function coldAdvice(scene: Scene): AdviceOf<'cold'> | undefined {
   if (coldSince === undefined || (state.activity === 'working' && (state.lastEventAt ?? 0) >= coldSince)) {
     return undefined;
   }
-  const sendUsd = scene.price({ kind: 'send' }).usd;
-  const clearUsd = scene.price({ kind: 'clear' }).usd;
+  const sendUsd = priced.price({ kind: 'send' }).usd;
+  const clearUsd = priced.price({ kind: 'clear' }).usd;
   const { model, effort } = state.setup ?? last;
   // A switch shows the user to be back, as `/exit` would not.
   const switchedAt = state.unrecorded?.at ?? state.lastEventAt;
   const typedAt = model !== last.model || effort !== last.effort ? switchedAt : undefined;
-  const presentAt = Math.max(scene.presentAt ?? 0, typedAt ?? 0);
-  const weight = scene.weigh(minus(sendUsd, clearUsd), presentAt >= coldSince ? presentAt : undefined);
+  const presentAt = Math.max(priced.presentAt ?? 0, typedAt ?? 0);
+  const weight = priced.weigh(minus(sendUsd, clearUsd), presentAt >= coldSince ? presentAt : undefined);
   if (!weight.warning) return undefined;
-  const compact = compactOffer('compact', scene);
+  const compact = compactOffer('compact', priced);
   return {
     kind: 'cold',
     ...weight,
     // On the short tier every pause would repeat it, so there only a change of size is news.
-    facts: hasLongCache(scene) ? `${state.lastRequestId} ${model}` : model,
+    facts: hasLongCache(priced) ? `${state.lastRequestId} ${model}` : model,
     tokens,
     offers: [compact, { id: 'clear', commands: [{ name: 'clear' }], usd: clearUsd }],
     sendUsd,

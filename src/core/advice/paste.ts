@@ -1,9 +1,9 @@
 import { quote } from '../cost/quote';
 import { imageTokens } from '../tokens/images';
-import type { AdviceOf } from './advice';
 import { compactOffer } from './compacting';
 import { pasteOdds } from './habits';
-import type { Scene } from './scene';
+import type { PricedSituation } from './priced-situation';
+import type { AdviceOf } from './types';
 
 /** An image that cannot be measured is priced as the largest that the client sends. */
 const LARGEST = { width: 2000, height: 2000 };
@@ -11,18 +11,18 @@ const LARGEST = { width: 2000, height: 2000 };
 const SMALLEST_TEXT_TOKENS = 1000;
 
 /** Text or images are in the prompt box, and not yet sent. */
-export function pasteAdvice(scene: Scene): AdviceOf<'paste'> | undefined {
-  const { state, pricing, cache, tokens, habits } = scene;
+export function pasteAdvice(priced: PricedSituation): AdviceOf<'paste'> | undefined {
+  const { state, pricing, cache, tokens, habits } = priced;
   const { tokenizer } = pricing.models.get(state.setup?.model ?? '');
   const isUnsent = ({ at }: { at: number }) => at > (state.lastPromptAt ?? 0);
-  const images = scene.pasted?.filter(isUnsent) ?? [];
-  const texts = scene.pastedTexts?.filter((text) => isUnsent(text) && text[tokenizer] >= SMALLEST_TEXT_TOKENS) ?? [];
+  const images = priced.pasted?.filter(isUnsent) ?? [];
+  const texts = priced.pastedTexts?.filter((text) => isUnsent(text) && text[tokenizer] >= SMALLEST_TEXT_TOKENS) ?? [];
   if (!images.length && !texts.length) return undefined;
 
   const textTokens = texts.reduce((sum, text) => sum + text[tokenizer], 0);
   const added = images.reduce((sum, { size = LARGEST }) => sum + imageTokens(size, tokenizer), textTokens);
   const imageBytes = images.reduce((sum, { bytes }) => sum + bytes, 0);
-  const paste = scene.price({ kind: 'paste', tokens: added, images: images.length, imageBytes });
+  const paste = priced.price({ kind: 'paste', tokens: added, images: images.length, imageBytes });
   const evicts = paste.rewriteTokens > cache.rewriteTokens;
   const odds = cache.state === 'cold' ? 'cold' : evicts ? 'eviction' : pasteOdds(habits?.pastes, state.pastes);
   const isCertain = typeof odds === 'string';
@@ -31,21 +31,21 @@ export function pasteAdvice(scene: Scene): AdviceOf<'paste'> | undefined {
 
   // A certain eviction is already part of the paste's own price.
   const rewriteShare = odds === 'cold' ? 1 : odds === 'eviction' ? 0 : odds.lost / odds.of;
-  const lossUsd = odds === 'cold' ? scene.price({ kind: 'send' }).usd : rewrite.extraUsd;
+  const lossUsd = odds === 'cold' ? priced.price({ kind: 'send' }).usd : rewrite.extraUsd;
   const { extraUsd, perRequestUsd } = paste;
-  const imageCarryUsd = scene.price({ kind: 'paste', tokens: added - textTokens }).perRequestUsd;
+  const imageCarryUsd = priced.price({ kind: 'paste', tokens: added - textTokens }).perRequestUsd;
   const expectedUsd =
     extraUsd === null || imageCarryUsd === null || lossUsd === null
       ? null
-      : extraUsd + (images.length && imageCarryUsd * scene.requestsLeft + rewriteShare * lossUsd);
+      : extraUsd + (images.length && imageCarryUsd * priced.requestsLeft + rewriteShare * lossUsd);
   return {
     kind: 'paste',
-    ...scene.weigh(expectedUsd, Math.max(...[...images, ...texts].map(({ at }) => at))),
+    ...priced.weigh(expectedUsd, Math.max(...[...images, ...texts].map(({ at }) => at))),
     // A second image in the same prompt does not raise the odds, so it is the same advice. Twice the text is not.
     facts: `${state.lastPromptAt} ${isCertain}${textTokens ? ` ${Math.floor(Math.log2(textTokens))}` : ''}`,
     tokens,
     // Compacting makes a rewrite cheaper, and does nothing for the paste itself.
-    offers: rewrite.rewriteTokens ? [compactOffer('compactFirst', scene)] : [],
+    offers: rewrite.rewriteTokens ? [compactOffer('compactFirst', priced)] : [],
     images: images.length,
     textTokens,
     addedTokens: added,

@@ -1,7 +1,7 @@
 import { limitsOf } from '../cost/limits';
-import type { AdviceOf } from './advice';
 import { compactOffer } from './compacting';
-import type { Scene } from './scene';
+import type { PricedSituation } from './priced-situation';
+import type { AdviceOf } from './types';
 
 /** Near is the last twentieth of the limit, or the last fifth when a few typical requests would fill it. */
 const NEAR = { share: 0.05, requests: 5, shareWhenFast: 0.2 };
@@ -11,7 +11,7 @@ const HUGE_REQUESTS_LEFT = 50;
 /** A summary loses detail, and nearly every conversation soon reaches a size at which one would save a little. */
 export const PAYBACK_TOKENS = { show: 100_000, notify: 200_000 };
 
-function roomOf({ state, client, pricing, tokens }: Scene) {
+function roomOf({ state, client, pricing, tokens }: PricedSituation) {
   const { compactAt, window } = limitsOf(state, client, pricing.models);
   const limit = compactAt ?? window;
   if (limit === null) return undefined;
@@ -21,13 +21,13 @@ function roomOf({ state, client, pricing, tokens }: Scene) {
 }
 
 /** A size is no event: it is news for as long as the conversation is in use, which a live cache shows. */
-const whileInUse = ({ cache, now, presentAt = 0, state }: Scene): number =>
+const whileInUse = ({ cache, now, presentAt = 0, state }: PricedSituation): number =>
   cache.state === 'warm' ? now : Math.max(presentAt, state.lastEventAt ?? 0);
 
 /** The upper bound nears the auto-compact point, or the window when auto-compaction is off. */
-export function nearLimitAdvice(scene: Scene): AdviceOf<'nearLimit'> | undefined {
-  const found = roomOf(scene);
-  if (!found || !scene.state.requests) return undefined;
+export function nearLimitAdvice(priced: PricedSituation): AdviceOf<'nearLimit'> | undefined {
+  const found = roomOf(priced);
+  if (!found || !priced.state.requests) return undefined;
   const { limit, ...room } = found;
   if (room.roomTokens > limit * (room.roomRequests <= NEAR.requests ? NEAR.shareWhenFast : NEAR.share))
     return undefined;
@@ -35,30 +35,30 @@ export function nearLimitAdvice(scene: Scene): AdviceOf<'nearLimit'> | undefined
     kind: 'nearLimit',
     stakeUsd: null,
     warning: true,
-    dueAt: whileInUse(scene),
+    dueAt: whileInUse(priced),
     facts: `${limit}`,
-    tokens: scene.tokens,
-    offers: [compactOffer('compact', scene)],
+    tokens: priced.tokens,
+    offers: [compactOffer('compact', priced)],
     ...room,
   };
 }
 
 /** Compacting would pay back within the requests that this user typically has left. */
-export function paybackAdvice(scene: Scene): AdviceOf<'payback'> | undefined {
-  const { state, tokens } = scene;
-  const quote = scene.price({ kind: 'compact' });
+export function paybackAdvice(priced: PricedSituation): AdviceOf<'payback'> | undefined {
+  const { state, tokens } = priced;
+  const quote = priced.price({ kind: 'compact' });
   const isHuge = tokens >= HUGE_TOKENS;
   // The saving ends where the client would have compacted by itself.
-  const typical = Math.min(scene.requestsLeft, roomOf(scene)?.roomRequests ?? Number.POSITIVE_INFINITY);
+  const typical = Math.min(priced.requestsLeft, roomOf(priced)?.roomRequests ?? Number.POSITIVE_INFINITY);
   const requestsLeft = Math.max(typical, isHuge ? HUGE_REQUESTS_LEFT : 0);
   const { perRequestUsd, extraUsd } = quote;
   const savedUsd = perRequestUsd === null || extraUsd === null ? null : -perRequestUsd * requestsLeft - extraUsd;
   const isLarge = tokens >= PAYBACK_TOKENS.notify;
   // Nothing can be compacted in the middle of a turn, so below a huge size the advice waits for its end.
   const isDue = isHuge || (isLarge && state.activity === 'idle');
-  const weight = scene.weigh(savedUsd, isDue ? whileInUse(scene) : undefined);
+  const weight = priced.weigh(savedUsd, isDue ? whileInUse(priced) : undefined);
   const pays = weight.warning || (savedUsd === null && isHuge);
   if (!pays || tokens < PAYBACK_TOKENS.show || !state.requests) return undefined;
-  const offers = [compactOffer('compact', scene)];
+  const offers = [compactOffer('compact', priced)];
   return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers, quote, requestsLeft };
 }

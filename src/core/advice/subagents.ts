@@ -1,13 +1,13 @@
 import { cacheOutlook } from '../cost/cache';
 import { atUpperBound } from '../cost/quote';
-import type { AdviceOf } from './advice';
-import type { Scene } from './scene';
+import type { PricedSituation } from './priced-situation';
+import type { AdviceOf } from './types';
 
 const LARGE_TOKENS = 50_000;
 /** Most subagents are never woken, so a notification needs several times the usual stake. */
 const STAKE_MULTIPLE = 4;
 
-export const largeSubagents = ({ snapshot, pricing }: Scene) =>
+export const largeSubagents = ({ snapshot, pricing }: PricedSituation) =>
   snapshot.subagents
     .filter(({ context }) => context.upper >= LARGE_TOKENS)
     .map((subagent) => ({
@@ -16,13 +16,13 @@ export const largeSubagents = ({ snapshot, pricing }: Scene) =>
     }));
 
 /** Large subagents have gone cold. */
-export function subagentsAdvice(scene: Scene): AdviceOf<'subagents'> | undefined {
-  const cold = largeSubagents(scene).filter(({ cache }) => cache.cause === 'expiry');
+export function subagentsAdvice(priced: PricedSituation): AdviceOf<'subagents'> | undefined {
+  const cold = largeSubagents(priced).filter(({ cache }) => cache.cause === 'expiry');
   if (!cold.length) return undefined;
-  const prices = cold.map(({ subagent }) => scene.price({ kind: 'wakeSubagent', subagent }).usd);
+  const prices = cold.map(({ subagent }) => priced.price({ kind: 'wakeSubagent', subagent }).usd);
   const known = prices.filter((usd) => usd !== null);
   const wakeUsd = known.length === prices.length ? known.reduce((sum, usd) => sum + usd, 0) : null;
-  const isLarge = wakeUsd !== null && wakeUsd >= scene.thresholdUsd * STAKE_MULTIPLE;
+  const isLarge = wakeUsd !== null && wakeUsd >= priced.thresholdUsd * STAKE_MULTIPLE;
   return {
     kind: 'subagents',
     stakeUsd: wakeUsd,

@@ -1,17 +1,20 @@
 import { quote } from '../cost/quote';
 import { withSwitch } from '../switches/unrecorded';
 import { oneLine } from '../text';
-import type { AdviceOf, Offer } from './advice';
 import { compactOffer } from './compacting';
 import { type PendingSwitch, pendingSwitch } from './pending';
-import { minus, type Scene } from './scene';
+import { minus, type PricedSituation } from './priced-situation';
+import type { AdviceOf, Offer } from './types';
 
 /** A typed command changes the settings just before its record is written, which may show whose it was. */
 export const RECORD_LAG_MS = 700;
 /** Later, the user has come from the conversation that was really switched. */
 const DOUBTFUL_NEWS_MS = 15_000;
 
-function dueAtOf({ state: { unrecorded, chosenAt }, now }: Scene, change: PendingSwitch['change']): number | undefined {
+function dueAtOf(
+  { state: { unrecorded, chosenAt }, now }: PricedSituation,
+  change: PendingSwitch['change'],
+): number | undefined {
   // `/model` can set the effort and the speed too.
   if (!unrecorded) return Math.max(chosenAt.model ?? 0, chosenAt[change] ?? 0);
   const age = now - unrecorded.at;
@@ -19,14 +22,14 @@ function dueAtOf({ state: { unrecorded, chosenAt }, now }: Scene, change: Pendin
 }
 
 /** The model, the effort or the speed was changed, and nothing sent yet. */
-export function switchAdvice(scene: Scene): AdviceOf<'switch'> | undefined {
-  const { pricing, tokens } = scene;
-  const { unrecorded, activity, lastRequestId } = scene.state;
+export function switchAdvice(priced: PricedSituation): AdviceOf<'switch'> | undefined {
+  const { pricing, tokens } = priced;
+  const { unrecorded, activity, lastRequestId } = priced.state;
   const isCertain = unrecorded?.isCertain ?? true;
   const state =
     unrecorded && !isCertain
-      ? withSwitch(scene.state, { ...unrecorded, isCertain: true }, pricing.models)
-      : scene.state;
+      ? withSwitch(priced.state, { ...unrecorded, isCertain: true }, pricing.models)
+      : priced.state;
   const pending = activity === 'idle' && pendingSwitch(state, pricing);
   if (!pending) return undefined;
 
@@ -37,9 +40,9 @@ export function switchAdvice(scene: Scene): AdviceOf<'switch'> | undefined {
   const back: Offer[] = undo ? [{ id: 'switchBack', commands: [undo], usd: null }] : [];
   return {
     kind: 'switch',
-    ...scene.weigh(
+    ...priced.weigh(
       switched.extraUsd === null ? null : Math.max(switched.extraUsd, compactSaves),
-      dueAtOf(scene, change),
+      dueAtOf(priced, change),
     ),
     facts: `${lastRequestId} ${change} ${to}`,
     tokens,

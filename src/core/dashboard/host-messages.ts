@@ -1,4 +1,4 @@
-import type { AdviceKind, OfferId } from '../advice/advice';
+import type { AdviceKind, OfferId } from '../advice/types';
 import type { Breakdown, BurnRate, Composition, Finding, Health, ThreadMiss, WhatIf } from '../analysis/types';
 import type { CacheOutlook } from '../cost/cache';
 import type { Quote } from '../cost/quote';

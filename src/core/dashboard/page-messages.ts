@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { ADVICE_KINDS } from '../advice/advice';
+import { ADVICE_KINDS } from '../advice/types';
 import { GROUPINGS } from '../history/groupings';
 import { MAX_PASTE_CHARACTERS, MAX_PASTE_IMAGES } from './views';
 

@@ -17,7 +17,7 @@ export interface PackedTimeline {
 }
 
 /** Each part keeps its first `kept` entries, and `added` replaces the rest. */
-export type TimelinePatch = { [Part in keyof PackedTimeline]: { kept: number; added: PackedTimeline[Part] } };
+export type TimelinePatch = { [Key in keyof PackedTimeline]: { kept: number; added: PackedTimeline[Key] } };
 
 export const NO_TIMELINE: PackedTimeline = { rows: new Float64Array(), labels: [], marks: [] };
 

@@ -16,7 +16,7 @@ import { REMINDER_TOKENS } from './unrecorded';
 const MARGIN = { unrecorded: 260, converted: 0.1, base: 0.2, guessedBase: 1, removed: 0.25 };
 
 /** A part of the context: its size, how much of that the API counted, and how much larger it could be. */
-interface Portion {
+interface SizeTerm {
   tokens: number;
   exact?: number;
   margin?: number;
@@ -86,13 +86,13 @@ export class Estimator {
     // A new shape holds the definitions of the tools that were loaded.
     const items = reshaped === undefined ? step.added : step.added.filter((item) => item.kind !== 'toolDefinition');
     const unrecorded = unrecordedAfter(step, tokenizer, (item) => this.tokensOf(item, tokenizer));
-    const parts: Portion[] = [
+    const parts: SizeTerm[] = [
       from ? this.carried(step, from, model) : this.system(step, tokenizer),
       this.added({ ...step, added: items }, tokenizer, this.recent.reminded(step).has(step)),
       { tokens: reshaped ?? 0, margin: Math.abs(reshaped ?? 0) * MARGIN.base },
       { tokens: unrecorded, margin: unrecorded },
     ];
-    const total = (key: keyof Portion) =>
+    const total = (key: keyof SizeTerm) =>
       Math.max(0, Math.round(parts.reduce((sum, part) => sum + (part[key] ?? 0), 0)));
     const tokens = total('tokens');
     // What is partly estimated never passes for exact, even when the estimate takes tokens away.
@@ -105,7 +105,7 @@ export class Estimator {
   }
 
   /** The last request and its reply, less what has been taken out since. */
-  private carried(step: Step, from: Request, model: Model): Portion {
+  private carried(step: Step, from: Request, model: Model): SizeTerm {
     const { tokenizer } = this.models.get(from.model);
     const reply = this.hiddenReply(from);
     const dropped = this.recent.droppedThinking(step, model.key, (step.sending ?? from.sent)?.keepsThinking);
@@ -120,7 +120,7 @@ export class Estimator {
     return { tokens: converted, margin: margin + converted * MARGIN.converted };
   }
 
-  private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): Portion {
+  private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): SizeTerm {
     // Hooks that say nothing to the model are recorded too.
     const isSilent = (item: Item) => isAttachment(item) && !this.sumOf([item.measure], tokenizer).fitted;
     if (step.added.every(isSilent)) return { tokens: 0 };
@@ -129,7 +129,7 @@ export class Estimator {
     return { tokens: Math.max(1, sum.tokens(this.calibration)), margin: marginOf(sum, this.calibration) + unrecorded };
   }
 
-  private system({ sending }: Step, tokenizer: Tokenizer): Portion {
+  private system({ sending }: Step, tokenizer: Tokenizer): SizeTerm {
     const shapeHash = (sending ?? this.recent.requests.at(-1)?.sent)?.shapeHash;
     const tokens = this.base.systemTokens(tokenizer, shapeHash);
     return { tokens, margin: tokens * (this.base.isGuess ? MARGIN.guessedBase : MARGIN.base) };

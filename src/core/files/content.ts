@@ -32,15 +32,15 @@ const SIGNATURES = {
 };
 type MediaType = keyof typeof SIGNATURES;
 
-export type Part =
+export type InputPart =
   | { type: 'text'; text: string }
   | { type: 'image'; bytes: Uint8Array; mediaType: Exclude<MediaType, 'application/pdf'>; size: ImageSize }
   | { type: 'pdf'; bytes: Uint8Array; pages: number };
 
 /** What the model would be sent for one input. */
 export interface Content {
-  kind: Part['type'] | 'notebook';
-  parts: Part[];
+  kind: InputPart['type'] | 'notebook';
+  parts: InputPart[];
   /** A notebook has cells whose outputs Read leaves out. */
   outputsLeftOut?: boolean;
 }
@@ -56,7 +56,7 @@ function mediaTypeOf(bytes: Uint8Array): MediaType | undefined {
 export const isBinary = (bytes: Uint8Array): boolean =>
   bytes.subarray(0, HEAD_BYTES).includes(0) && !mediaTypeOf(bytes);
 
-function mediaOf(bytes: Uint8Array): Part | Problem | undefined {
+function mediaOf(bytes: Uint8Array): InputPart | Problem | undefined {
   const mediaType = mediaTypeOf(bytes);
   if (!mediaType) return undefined;
   if (mediaType === 'application/pdf') {

@@ -4,7 +4,7 @@ import { imageTokens } from '../tokens/images';
 import { type Estimate, estimateText } from '../tokens/measure';
 import { pdfTokens } from '../tokens/pdf';
 import type { Calibration } from '../tokens/sum';
-import type { Content, Part } from './content';
+import type { Content, InputPart } from './content';
 import { composed } from './normalize';
 
 /** How an input would reach the model, which decides whose limits apply. Nothing cuts a paste. */
@@ -36,7 +36,7 @@ export const sumOf = <T>(list: T[], pick: (entry: T) => number): number =>
   list.reduce((sum, entry) => sum + pick(entry), 0);
 
 /** `path` tells the type of a text. */
-function estimatePart(part: Part, tokenizer: Tokenizer, path: string, calibration?: Calibration): Estimate {
+function estimatePart(part: InputPart, tokenizer: Tokenizer, path: string, calibration?: Calibration): Estimate {
   if (part.type === 'text')
     return part.text ? estimateText(composed(part.text), tokenizer, path, calibration) : { tokens: 0, upper: 0 };
   if (part.type === 'pdf') return pdfTokens(part.pages, tokenizer);

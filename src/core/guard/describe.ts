@@ -8,13 +8,13 @@ import type { Alternative, Hold } from './hold';
 /** With a longer name, a question would not fit 80 columns. */
 const NAME_LENGTH = 14;
 
-export type Choice = 'go' | 'alternative' | 'back';
+export type OptionId = 'go' | 'alternative' | 'back';
 
 /** One line, with one price and one reason. */
 export interface Question {
   text: string;
   /** The last one always backs out. */
-  options: { choice: Choice; label: string }[];
+  options: { choice: OptionId; label: string }[];
 }
 
 export function describeHold({ action, reason, quote, modelName }: Hold, t: Translate): string {

@@ -1,8 +1,8 @@
-import type { AdviceOf, Situation } from '../advice/advice';
 import { compactFirstUsd } from '../advice/compacting';
 import { pasteAdvice } from '../advice/paste';
 import { pendingSwitch } from '../advice/pending';
-import { minus, type Scene, sceneOf } from '../advice/scene';
+import { minus, type PricedSituation, withPrices } from '../advice/priced-situation';
+import type { AdviceOf, Situation } from '../advice/types';
 import type { ThreadState } from '../context/state';
 import type { ColdCause } from '../cost/cache';
 import { type Action, type Quote, quote } from '../cost/quote';
@@ -26,12 +26,12 @@ export interface Hold {
 }
 
 /** The state as it would be had nothing been lost: what a rewrite's price is set against. */
-function warmed({ state, now }: Scene): ThreadState {
+function warmed({ state, now }: PricedSituation): ThreadState {
   const last = state.caches.at(-1);
   return last ? { ...state, caches: [{ ...last, ...state.setup, tokens: state.cachedTokens, startedAt: now }] } : state;
 }
 
-function alternativeTo({ state, pricing }: Scene, action: Action): Alternative | undefined {
+function alternativeTo({ state, pricing }: PricedSituation, action: Action): Alternative | undefined {
   const pending = pendingSwitch(state, pricing);
   // After a switch the summary would be paid for in full, beside a cache that is still warm.
   if (pending?.undo?.name === 'model') {
@@ -58,9 +58,9 @@ export function coversRewrite(agreed: Hold | undefined, { snapshot, pricing }: S
  * `rewriteAgreed` says that the user has already been asked about the rewrite, or that it is already being paid.
  */
 export function holdPrompt(situation: Situation, textTokens: number, rewriteAgreed: boolean): Hold | undefined {
-  const scene = sceneOf(situation);
-  const { state, cache, pricing, price } = scene;
-  const images = pasteAdvice({ ...scene, pastedTexts: [] });
+  const priced = withPrices(situation);
+  const { state, cache, pricing, price } = priced;
+  const images = pasteAdvice({ ...priced, pastedTexts: [] });
   const action = {
     kind: 'paste' as const,
     tokens: textTokens + (images?.addedTokens ?? 0),
@@ -70,11 +70,11 @@ export function holdPrompt(situation: Situation, textTokens: number, rewriteAgre
   const all = price(action);
   const text = price({ kind: 'paste', tokens: textTokens });
   const rewrites = cache.rewriteTokens > 0 && !rewriteAgreed;
-  const certainUsd = rewrites ? minus(all.usd, quote(warmed(scene), { kind: 'send' }, pricing).usd) : all.extraUsd;
+  const certainUsd = rewrites ? minus(all.usd, quote(warmed(priced), { kind: 'send' }, pricing).usd) : all.extraUsd;
   // On a warm cache an image is weighed as in the editor, with the chance that it loses the cache.
   const expectedUsd = images?.stakeUsd && images.odds !== 'cold' ? images.stakeUsd + (text.extraUsd ?? 0) : null;
-  const isCostly = scene.weigh(certainUsd).warning;
-  if (!isCostly && !scene.weigh(expectedUsd).warning) return undefined;
+  const isCostly = priced.weigh(certainUsd).warning;
+  if (!isCostly && !priced.weigh(expectedUsd).warning) return undefined;
 
   const rewritten = rewrites ? cache.rewriteTokens : images?.odds === 'eviction' ? all.rewriteTokens : 0;
   const cause = (rewrites && cache.cause) || 'image';
@@ -84,37 +84,37 @@ export function holdPrompt(situation: Situation, textTokens: number, rewriteAgre
     quote: all,
     modelName: pricing.models.get(state.setup?.model ?? '').name,
     reason: rewritten > action.tokens ? cause : isCostly ? 'size' : (images ?? 'size'),
-    alternative: alternativeTo(scene, action),
+    alternative: alternativeTo(priced, action),
   };
 }
 
 /** Whether a guard with this threshold will hold the next send, with the text that is known to be pasted. */
 export function willHold(situation: Situation, thresholdUsd: number): boolean {
   const guarded = { ...situation, thresholdUsd };
-  return holdPrompt(guarded, pasteAdvice(sceneOf(guarded))?.textTokens ?? 0, false) !== undefined;
+  return holdPrompt(guarded, pasteAdvice(withPrices(guarded))?.textTokens ?? 0, false) !== undefined;
 }
 
 /** Holds a switch that rewrites the context, for more than the threshold over sending as things are. */
 export function holdSwitch(situation: Situation, action: Switch): Hold | undefined {
-  const scene = sceneOf(situation);
-  const { setup } = scene.state;
+  const priced = withPrices(situation);
+  const { setup } = priced.state;
   // A model that was sent no effort takes none.
   if (!setup || (action.kind === 'changeEffort' && !setup.effort)) return undefined;
-  const switched = scene.price(action);
-  if (!switched.rewriteTokens || !scene.weigh(switched.extraUsd).warning) return undefined;
+  const switched = priced.price(action);
+  if (!switched.rewriteTokens || !priced.weigh(switched.extraUsd).warning) return undefined;
   return {
-    after: scene.state.lastRequestId,
+    after: priced.state.lastRequestId,
     action,
     quote: switched,
-    modelName: scene.pricing.models.get(action.kind === 'switchModel' ? action.model : setup.model).name,
+    modelName: priced.pricing.models.get(action.kind === 'switchModel' ? action.model : setup.model).name,
     reason: action.kind === 'switchModel' ? 'model' : 'effort',
-    alternative: alternativeTo(scene, action),
+    alternative: alternativeTo(priced, action),
   };
 }
 
 /** For a subagent's own transcript: the price of waking it cold, when that passes the threshold. */
 export function costlyWake(situation: Situation): Quote | undefined {
-  const { state, cache, price, weigh } = sceneOf(situation);
+  const { state, cache, price, weigh } = withPrices(situation);
   const wake = price({ kind: 'wakeSubagent', subagent: state });
   return cache.state === 'cold' && weigh(wake.usd).warning ? wake : undefined;
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { DEFAULT_THRESHOLD_USD } from '../advice/advice';
+import { DEFAULT_THRESHOLD_USD } from '../advice/types';
 import { modelOverridesSchema } from '../pricing/model-schema';
 import { count, FORMAT, fileOf, shortText } from './files';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Advice, AdviceKind, CommandOffer, PastedText, Situation } from '../../core/advice/advice';
-import { adviceFor, nextChangeAt } from '../../core/advice/advise';
+import { adviceFor, nextChangeAt } from '../../core/advice/rules';
+import type { Advice, AdviceKind, CommandOffer, PastedText, Situation } from '../../core/advice/types';
 import { PastedImages, pasteFolderOf } from '../../sessions/advice/pasted-images';
 import type { Followed } from '../../sessions/follower';
 import { isPanel } from '../../sessions/running';

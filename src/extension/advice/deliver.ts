@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { CommandOffer } from '../../core/advice/advice';
 import { commandText, hasRisen, hasRun, type SlashCommand } from '../../core/advice/commands';
+import type { CommandOffer } from '../../core/advice/types';
 import { isInPicker } from '../../core/cost/aliases';
 import { describeUsd } from '../../core/cost/price-list';
 import type { Followed } from '../../sessions/follower';

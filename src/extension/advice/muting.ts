@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { ADVICE_KINDS, type AdviceKind } from '../../core/advice/advice';
 import { describeAdviceKind } from '../../core/advice/describe';
+import { ADVICE_KINDS, type AdviceKind } from '../../core/advice/types';
 import type { App } from '../app';
 import type { Button } from './toast';
 

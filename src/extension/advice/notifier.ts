@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Advice } from '../../core/advice/advice';
 import { describeAdvice, describeOffer } from '../../core/advice/describe';
-import { canWait, decide, type Told, whyQuiet } from '../../core/advice/quiet';
-import { ToldLog } from '../../sessions/advice/told-log';
+import { canWait, decide, type NotificationEntry, whyQuiet } from '../../core/advice/quiet';
+import type { Advice } from '../../core/advice/types';
+import { NotificationLog } from '../../sessions/advice/notification-log';
 import type { Followed } from '../../sessions/follower';
 import { isScript } from '../../sessions/running';
 import type { App } from '../app';
@@ -19,15 +19,15 @@ const YIELD_MS = { withTerminal: 400, without: 1000 };
 
 /** Shows the notifications that the quiet rules let through, in one window only. */
 export class Notifier implements vscode.Disposable {
-  private readonly log: ToldLog;
+  private readonly log: NotificationLog;
   private readonly subscription: vscode.Disposable;
-  private known: { sessionId: string; told: Told[] } | undefined;
+  private known: { sessionId: string; notified: NotificationEntry[] } | undefined;
   private logged = '';
   private wake: { at: number; timer: NodeJS.Timeout } | undefined;
 
   constructor(private readonly app: App) {
     const onError = (error: unknown) => app.log.warn('Other windows may repeat a notification.', String(error));
-    this.log = new ToldLog(join(app.context.globalStorageUri.fsPath, 'told'), onError);
+    this.log = new NotificationLog(join(app.context.globalStorageUri.fsPath, 'told'), onError);
     this.subscription = app.advisor.onDidChange(() => this.consider());
   }
 
@@ -41,8 +41,8 @@ export class Notifier implements vscode.Disposable {
     // Nobody is at the keyboard of a script, or of a client that has exited.
     if (!about || !situation || presence.hasEnded || isScript(about.running)) return;
     const { sessionId, snapshot } = about;
-    if (this.known?.sessionId !== sessionId) this.known = { sessionId, told: this.log.read(sessionId) };
-    const { told } = this.known;
+    if (this.known?.sessionId !== sessionId) this.known = { sessionId, notified: this.log.read(sessionId) };
+    const { notified } = this.known;
     const listener = {
       now: Date.now(),
       tokens: snapshot.main.context.upper,
@@ -51,9 +51,9 @@ export class Notifier implements vscode.Disposable {
       guardHolds: standing.length > 0 && guardHolds(about, situation),
       guardAskedAt: about.guard.facts?.askedAt,
     };
-    const { notify, record } = decide(standing, told, listener);
+    const { notify, record } = decide(standing, notified, listener);
     if (!record.length) {
-      const quiet = standing.map((advice) => `${advice.kind} (${whyQuiet(advice, told, listener)})`).join(', ');
+      const quiet = standing.map((advice) => `${advice.kind} (${whyQuiet(advice, notified, listener)})`).join(', ');
       const line = `No notification in ${sessionId}: ${quiet || 'no advice'}`;
       if (line !== this.logged) this.app.log.info(line);
       this.logged = line;
@@ -66,8 +66,8 @@ export class Notifier implements vscode.Disposable {
       this.considerAt(listener.now + wait);
       return;
     }
-    const claim = this.log.claim(sessionId, told, record);
-    this.known.told = claim.told;
+    const claim = this.log.claim(sessionId, notified, record);
+    this.known.notified = claim.notified;
     if (!claim.won) this.consider(true);
     else if (notify) this.show(notify, about).catch((error) => this.app.log.error(String(error)));
   }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { AdviceKind, OfferId } from '../../core/advice/advice';
 import { hasRisen } from '../../core/advice/commands';
 import { describeOffer } from '../../core/advice/describe';
+import type { AdviceKind, OfferId } from '../../core/advice/types';
 import { describeUsd } from '../../core/cost/price-list';
 import type { App } from '../app';
 import { deliver } from './deliver';

@@ -12,8 +12,8 @@ import { describeAbsence } from '../tooltip';
 
 const { t } = vscode.l10n;
 
-/** What a page has asked for. It outlives the supply, which ends whenever the page is hidden. */
-export interface Wishes {
+/** What a page has asked for. It outlives the updater, which ends whenever the page is hidden. */
+export interface PageState {
   request?: ViewRequest;
   /** A conversation chosen from the history, in place of the followed one. */
   pastPath?: string;
@@ -21,15 +21,15 @@ export interface Wishes {
   paste?: PasteSize;
 }
 
-export function shownFor({ gauge }: App, { past, pastPath }: Wishes) {
+export function shownFor({ gauge }: App, { past, pastPath }: PageState) {
   if (pastPath === undefined) return gauge.followed;
   return past?.path === pastPath ? { ...past, complete: true } : undefined;
 }
 
-function nowOf(app: App, wishes: Wishes): Now | undefined {
+function nowOf(app: App, state: PageState): Now | undefined {
   const { gauge, advisor } = app;
-  const { paste } = wishes;
-  const shown = shownFor(app, wishes);
+  const { paste } = state;
+  const shown = shownFor(app, state);
   if (!shown) return undefined;
   const { path, snapshot, client, complete } = shown;
   const pricing = gauge.pricing();
@@ -56,9 +56,9 @@ function nowOf(app: App, wishes: Wishes): Now | undefined {
   };
 }
 
-export function nowMessage(app: App, wishes: Wishes): HostMessage {
+export function nowMessage(app: App, state: PageState): HostMessage {
   const { absence: why, configFolder } = app.gauge;
-  const past = wishes.pastPath !== undefined;
+  const past = state.pastPath !== undefined;
   const absence = why && !past ? oneLine(describeAbsence(why, configFolder), 1000) : undefined;
-  return { type: 'now', at: Date.now(), past, now: nowOf(app, wishes), absence };
+  return { type: 'now', at: Date.now(), past, now: nowOf(app, state), absence };
 }

@@ -8,18 +8,18 @@ import type { Destination } from '../../core/dashboard/views';
 import { takeOffer } from '../advice/offers';
 import type { App } from '../app';
 import { copy, notePercent, openFile, saveExport, warn } from './actions';
-import type { Wishes } from './now';
+import type { PageState } from './now';
 import { besideOptions, type RecordDocuments } from './records';
-import { Supply } from './supply';
+import { PageUpdater } from './updater';
 
 const { t } = vscode.l10n;
 
 /** The host's side of one dashboard, in an editor tab or in the sidebar. It ends with its frame. */
 export class Page {
-  private readonly wishes: Wishes = {};
+  private readonly state: PageState = {};
   private readonly webview: vscode.Webview;
   private readonly isInEditor: boolean;
-  private supply: Supply | undefined;
+  private updater: PageUpdater | undefined;
   private isReady = false;
   private firstView: Destination | undefined;
 
@@ -41,7 +41,7 @@ export class Page {
       style: read('webview.css'),
       nonce: randomUUID(),
     });
-    const onVisibility = () => this.supplyWhileVisible();
+    const onVisibility = () => this.updateWhileVisible();
     const subscriptions = vscode.Disposable.from(
       webview.onDidReceiveMessage((message) => this.receive(message)),
       'viewColumn' in frame ? frame.onDidChangeViewState(onVisibility) : frame.onDidChangeVisibility(onVisibility),
@@ -51,13 +51,13 @@ export class Page {
       }),
     );
     // The editor holds messages until the page has loaded, and meanwhile the worker reads.
-    this.supplyWhileVisible();
+    this.updateWhileVisible();
   }
 
   /** Leaves a past conversation, if one is on show. */
   showFollowed(view?: Destination): void {
-    this.wishes.pastPath = undefined;
-    this.supply?.sync();
+    this.state.pastPath = undefined;
+    this.updater?.sync();
     if (!this.isReady) this.firstView = view;
     else if (view) this.post({ type: 'navigate', view });
   }
@@ -66,27 +66,27 @@ export class Page {
     void this.webview.postMessage(message);
   }
 
-  private supplyWhileVisible(): void {
+  private updateWhileVisible(): void {
     if (!this.frame.visible) this.stop();
-    else this.supply ??= new Supply(this.app, this.wishes, (message) => this.post(message));
+    else this.updater ??= new PageUpdater(this.app, this.state, (message) => this.post(message));
   }
 
   private stop(): void {
-    this.supply?.dispose();
-    this.supply = undefined;
+    this.updater?.dispose();
+    this.updater = undefined;
   }
 
   private async receive(unchecked: unknown): Promise<void> {
     const message = readPageMessage(unchecked);
     if (!message) return this.app.log.warn('The dashboard sent a message that is not valid.');
-    const { supply } = this;
+    const { updater } = this;
     try {
       if (message.type === 'ready') this.start();
-      else if (message.type === 'show') this.wish({ request: message.request });
-      else if (supply) await this.act(message, supply);
+      else if (message.type === 'show') this.changeState({ request: message.request });
+      else if (updater) await this.act(message, updater);
     } catch (error) {
       // Hiding the page ends its worker, and the calls that were waiting for it.
-      if (supply === this.supply) warn(error instanceof Error ? error.message : String(error));
+      if (updater === this.updater) warn(error instanceof Error ? error.message : String(error));
     }
   }
 
@@ -96,16 +96,16 @@ export class Page {
     this.isReady = true;
     if (this.firstView) this.post({ type: 'navigate', view: this.firstView });
     this.firstView = undefined;
-    this.supplyWhileVisible();
+    this.updateWhileVisible();
   }
 
-  private wish(change: Wishes): void {
-    Object.assign(this.wishes, change);
-    this.supply?.sync();
+  private changeState(change: PageState): void {
+    Object.assign(this.state, change);
+    this.updater?.sync();
   }
 
-  private async act(message: PageMessage, supply: Supply): Promise<void> {
-    const { worker } = supply;
+  private async act(message: PageMessage, updater: PageUpdater): Promise<void> {
+    const { worker } = updater;
     const beside = besideOptions(this.isInEditor);
     switch (message.type) {
       case 'openLine': {
@@ -119,12 +119,12 @@ export class Page {
       }
       case 'openConversation':
         if (!(await worker.hasConversation(message.path))) return;
-        this.wish({ pastPath: message.path === this.app.gauge.followed?.path ? undefined : message.path });
+        this.changeState({ pastPath: message.path === this.app.gauge.followed?.path ? undefined : message.path });
         return this.post({ type: 'navigate', view: 'now' });
       case 'followLive':
         return this.showFollowed();
       case 'pricePaste':
-        return supply.pricePaste(message.paste);
+        return updater.pricePaste(message.paste);
       case 'takeOffer':
         return takeOffer(this.app, message);
       case 'cancelScan':
@@ -135,7 +135,7 @@ export class Page {
       }
       case 'notePercent':
         await notePercent(this.app.context.globalState, message);
-        return this.wish({ request: { view: 'explain', block: message.block } });
+        return this.changeState({ request: { view: 'explain', block: message.block } });
       case 'copy':
         return copy(message.text);
     }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Situation } from '../../core/advice/advice';
+import type { Situation } from '../../core/advice/types';
 import { type CompactionOutcome, describeCompaction } from '../../core/guard/compaction';
 import { isLive } from '../../core/guard/facts';
 import { willHold } from '../../core/guard/hold';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { sceneOf } from '../../core/advice/scene';
+import { withPrices } from '../../core/advice/priced-situation';
 import { formatTokens, formatUsd } from '../../core/format';
 import { inspectGuard } from '../../sessions/guard/inspect';
 import { isScript } from '../../sessions/running';
@@ -35,8 +35,8 @@ export function offerGuardAfterPaste(app: App): vscode.Disposable {
       [knownUntil, warnedAfter] = [lastPromptAt, undefined];
     if (lastPromptAt <= knownUntil || !vscode.window.state.focused || settings.values.mutedWarnings.includes('paste'))
       return;
-    const scene = sceneOf(situation);
-    const { stakeUsd, warning } = scene.weigh(scene.price({ kind: 'paste', tokens }).extraUsd);
+    const priced = withPrices(situation);
+    const { stakeUsd, warning } = priced.weigh(priced.price({ kind: 'paste', tokens }).extraUsd);
     const offer = warning && takeGuardOffer(app);
     if (!offer) return;
     const cost = t('That prompt added about {0} tokens: {1}.', formatTokens(tokens), formatUsd(stakeUsd ?? 0));

@@ -2,14 +2,14 @@ import { hostname } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
-import { type Choices, withChoices } from '../../core/guard/choices';
+import { type EditorSettings, withEditorSettings } from '../../core/guard/editor-settings';
 import { type GuardSettings, settingsSchema } from '../../core/guard/settings';
 import { changeSettings } from '../../sessions/guard/settings-file';
 import { pastesSoFar } from '../advice/habits';
 import type { App } from '../app';
 
 /** One guard serves every project, so only the user's own settings reach it, never a workspace's. */
-function userChoices(context: vscode.ExtensionContext): Choices {
+function userSettings(context: vscode.ExtensionContext): EditorSettings {
   const configuration = vscode.workspace.getConfiguration('contextGauge');
   const own = <Key extends 'thresholdUsd' | 'waitSeconds' | 'models'>(key: Key, setting: string) => {
     const value = configuration.inspect(setting)?.globalValue;
@@ -28,8 +28,8 @@ function userChoices(context: vscode.ExtensionContext): Choices {
 export function shareSettings({ context, gauge }: App, options: { insist: boolean; isGuardNewer: boolean }): void {
   // This storage is one profile's, as the settings are, but remote windows share it with local ones.
   const key = `guardChoices ${hostname()} ${gauge.configFolder}`;
-  const [now, before] = [userChoices(context), context.globalState.get<Choices>(key, {})];
+  const [now, before] = [userSettings(context), context.globalState.get<EditorSettings>(key, {})];
   const messages = vscode.l10n.bundle ?? {};
-  changeSettings(gauge.configFolder, (saved) => withChoices(saved, { now, before, messages, ...options }));
+  changeSettings(gauge.configFolder, (saved) => withEditorSettings(saved, { now, before, messages, ...options }));
   if (!isDeepStrictEqual(now, before)) void context.globalState.update(key, now);
 }

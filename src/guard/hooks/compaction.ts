@@ -1,5 +1,5 @@
 import { hasRisen } from '../../core/advice/commands';
-import { sceneOf } from '../../core/advice/scene';
+import { withPrices } from '../../core/advice/priced-situation';
 import { type CompactionOutcome, hasExpired, requestSchema } from '../../core/guard/compaction';
 import { conversationFile, FORMAT, validated } from '../../core/guard/files';
 import { oneLine, stripEscapes } from '../../core/text';
@@ -15,8 +15,8 @@ const failed = (reason: unknown): CompactionOutcome => ({
 /** The client knows no size from a compaction until the next response, which is how success shows. */
 export async function compact(host: Host, session: GuardSession, agreedUsd: number | null): Promise<CompactionOutcome> {
   try {
-    const situation = session.situation(await session.look(host, await readPreferences(host)));
-    const usd = situation ? sceneOf(situation).price({ kind: 'compact' }).usd : null;
+    const situation = session.situation(await session.observe(host, await readPreferences(host)));
+    const usd = situation ? withPrices(situation).price({ kind: 'compact' }).usd : null;
     if (hasRisen(agreedUsd, usd)) return { kind: 'dearer', usd };
     const tokensBefore = (await host.usage()).context.tokens;
     // `$.session.compact` is refused in the panel. The command works in both places.

@@ -1,4 +1,4 @@
-import type { PastedImage, Situation } from '../../core/advice/advice';
+import type { PastedImage, Situation } from '../../core/advice/types';
 import { DEFAULT_CLIENT_LIMITS } from '../../core/context/client-limits';
 import { GUARD_FILES } from '../../core/guard/files';
 import { imageSizeOf } from '../../core/tokens/images';

@@ -1,4 +1,4 @@
-import type { Choice, Question } from '../../core/guard/describe';
+import type { OptionId, Question } from '../../core/guard/describe';
 import { GUARD_FILES } from '../../core/guard/files';
 import { isFocusFile } from '../../core/guard/focus';
 import { DEADLINE_MS, sleep, within } from './host';
@@ -14,7 +14,7 @@ const NOBODY_ANSWERED = /request failed|Error calling tool|did not answer/i;
 const OPENS_MS = 1500;
 
 export interface Answer {
-  choice: Choice;
+  choice: OptionId;
   /** What the user typed in place of an option. */
   typed?: string;
   /** Why it goes on without the user's word. */

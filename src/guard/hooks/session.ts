@@ -1,4 +1,4 @@
-import type { Situation } from '../../core/advice/advice';
+import type { Situation } from '../../core/advice/types';
 import type { Conversation } from '../../core/conversation/conversation';
 import { type LiveFacts, withLastRequest, withLiveState } from '../../core/guard/facts';
 import type { Hold } from '../../core/guard/hold';
@@ -19,7 +19,7 @@ interface Chosen {
 }
 
 /** What the client said at one moment, and its transcript as far as it had been written. */
-export interface Look {
+export interface Observation {
   at: number;
   usage: Usage;
   chosen: Chosen;
@@ -46,7 +46,7 @@ export class GuardSession {
   putOff: string | undefined;
   askedAt: number | undefined;
   transcript: Transcript | undefined;
-  latest: Look | undefined;
+  latest: Observation | undefined;
   /** A command or a switch has come since the last prompt, and `latest` may be from before it. */
   isUnsettled = false;
   private sentWith: Chosen | undefined;
@@ -81,7 +81,7 @@ export class GuardSession {
     return { model, effort: panel?.effortLevel };
   }
 
-  async look(host: Host, preferences: Preferences | undefined): Promise<Look> {
+  async observe(host: Host, preferences: Preferences | undefined): Promise<Observation> {
     const { surface } = this.client;
     const at = Date.now();
     const [usage, chosen, { state, transcriptPath }] = await Promise.all([
@@ -89,20 +89,20 @@ export class GuardSession {
       this.chosen(host),
       host.info(),
     ]);
-    const look: Look = { at, usage, chosen, isBusy: state?.status === 'busy' };
+    const observation: Observation = { at, usage, chosen, isBusy: state?.status === 'busy' };
     if (JSON.stringify(chosen) !== JSON.stringify(this.latest?.chosen)) this.chosenAt = at;
     if (preferences && surface !== 'headless') {
       if (this.transcript?.file.path !== transcriptPath || this.transcript.models !== preferences.models) {
         this.transcript = new Transcript({ path: transcriptPath, source: { role: 'main' } }, preferences.models);
       }
-      look.read = { ...(await this.transcript.read(host)), preferences };
+      observation.read = { ...(await this.transcript.read(host)), preferences };
     }
-    if (at >= (this.latest?.at ?? 0) || (this.latest?.at ?? 0) > Date.now()) this.latest = look;
-    return look;
+    if (at >= (this.latest?.at ?? 0) || (this.latest?.at ?? 0) > Date.now()) this.latest = observation;
+    return observation;
   }
 
   /** The transcript, corrected by what the client said. */
-  situation({ usage, chosen, read }: Look): Situation | undefined {
+  situation({ usage, chosen, read }: Observation): Situation | undefined {
     if (!read) return undefined;
     const situation = situationOf(read.conversation, read.preferences);
     const { snapshot, pricing } = situation;

@@ -1,5 +1,5 @@
-import type { Situation } from '../../core/advice/advice';
 import { commandFor } from '../../core/advice/commands';
+import type { Situation } from '../../core/advice/types';
 import { describeWake } from '../../core/guard/describe';
 import { costlyWake, coversRewrite, type Hold, holdPrompt, holdSwitch } from '../../core/guard/hold';
 import type { Command, Mention, ModelSwitch, Prompt } from './client';
@@ -11,8 +11,8 @@ import { Transcript } from './transcript';
 
 /** How long a question waits for the rest of a long transcript, which the price of compacting needs. */
 const BACKLOG_WAIT_MS = 2000;
-/** The guard looks every second, so an older look means that something is wrong or the machine has slept. */
-const LOOK_LASTS_MS = 3000;
+/** The guard observes the client every second, so an older observation means a fault, or that the machine has slept. */
+const OBSERVATION_LASTS_MS = 3000;
 
 /** What a hook has to work with. */
 export interface Watch {
@@ -29,9 +29,9 @@ const isTyped = ({ client }: GuardSession, { kind }: Prompt['origin']): boolean 
 async function decide(watch: Watch, judge: (situation: Situation) => Hold | undefined): Promise<Hold | undefined> {
   const { host, session, preferences } = watch;
   const judgeNow = async () => {
-    const look = await session.look(host, preferences);
-    const situation = session.situation(look);
-    return { hold: situation && judge(situation), complete: look.read?.complete };
+    const observation = await session.observe(host, preferences);
+    const situation = session.situation(observation);
+    return { hold: situation && judge(situation), complete: observation.read?.complete };
   };
   const early = await judgeNow();
   if (!early.hold || early.complete) return early.hold;
@@ -52,7 +52,7 @@ function judgePrompt({ agreed }: GuardSession, draft: Draft, situation: Situatio
 export async function isPlainlyCheap(host: Host, session: GuardSession, prompt: Prompt): Promise<boolean> {
   const { latest, isUnsettled, putOff } = session;
   if (!latest || isUnsettled || putOff !== undefined || prompt.attachments?.length) return false;
-  const situation = Math.abs(Date.now() - latest.at) < LOOK_LASTS_MS && session.situation(latest);
+  const situation = Math.abs(Date.now() - latest.at) < OBSERVATION_LASTS_MS && session.situation(latest);
   if (!situation || judgePrompt(session, await readDraft(host, prompt, []), situation)) return false;
   // The panel's effort control raises no event, and under managed settings no switch does.
   const { model, effort } = await session.chosen(host);

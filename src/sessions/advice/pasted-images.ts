@@ -1,7 +1,7 @@
 import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import type { PastedImage } from '../../core/advice/advice';
+import type { PastedImage } from '../../core/advice/types';
 import { imageSizeOf } from '../../core/tokens/images';
 import { namesIn, readBytes, withFile } from '../disk';
 import { sessionIdOf } from '../files';

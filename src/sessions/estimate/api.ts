@@ -1,5 +1,5 @@
 import { Anthropic, APIError } from '@anthropic-ai/sdk';
-import type { Part } from '../../core/files/content';
+import type { InputPart } from '../../core/files/content';
 import { sumOf } from '../../core/files/count';
 import { type Access, type ExactFailure, MAX_REQUEST_BYTES } from '../../core/files/exact';
 import { oneLine } from '../../core/text';
@@ -10,7 +10,7 @@ const PATIENCE_MS = 30_000;
 const BYTES_PER_MS = 100;
 const API_VERSION = '2023-06-01';
 
-function blockOf(part: Part): Anthropic.ContentBlockParam {
+function blockOf(part: InputPart): Anthropic.ContentBlockParam {
   if (part.type === 'text') return part;
   const source = { type: 'base64', data: Buffer.from(part.bytes).toString('base64') } as const;
   return part.type === 'pdf'
@@ -46,7 +46,7 @@ function failureOf(error: unknown, apiKey: string): ExactFailure {
 /** The API's count of one user message that holds `parts`. Only the `billed` way costs anything. */
 export async function askApi(
   access: Access,
-  parts: Part[],
+  parts: InputPart[],
   { model, billed }: { model: string; billed: boolean },
 ): Promise<number | ExactFailure> {
   const bytes = sumOf(parts, (part) =>

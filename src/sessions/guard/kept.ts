@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, linkSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { hasChoices } from '../../core/guard/choices';
+import { hasCustomSettings } from '../../core/guard/editor-settings';
 import { FORMAT, GUARD_FILES, jsonIn, setAsideName, validated } from '../../core/guard/files';
 import { joinReadings, type PlanReading, parsePlan } from '../../core/guard/plan';
 import { settingsSchema } from '../../core/guard/settings';
@@ -53,7 +53,7 @@ const settingsIn = (data: string) => validated(settingsSchema, jsonIn(readFileSy
 /** Throws for a folder that cannot be read, so that it is not deleted as if it were empty. */
 function filesToKeep(data: string): string[] {
   if (!statSync(data, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const isDefault = (settings = settingsIn(data)) => settings !== undefined && !hasChoices(settings);
+  const isDefault = (settings = settingsIn(data)) => settings !== undefined && !hasCustomSettings(settings);
   return readdirSync(data, { recursive: true, encoding: 'utf8' })
     .filter((name) => !NOT_KEPT.includes(name.split(sep)[0] ?? '') && !name.endsWith('.tmp'))
     .filter((name) => statSync(join(data, name)).isFile() && !(name === SETTINGS && isDefault()))

@@ -13,7 +13,7 @@ export const MARK_SIGNS: Record<TimelineMark['kind'], string> = { compaction: 'â
 const MARK_SIZE = 11;
 const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => [power, 2 * power, 5 * power]);
 
-export interface Look {
+export interface PlotStyle {
   stack: Stack;
   asBars: boolean;
   /** Only the lowest chart numbers the requests. */
@@ -27,7 +27,7 @@ function usdTicks(ticks: number[]): string[] {
 }
 
 /** Running totals, the top layer first, since each layer is painted over the one above it. Request 1 is at x = 1. */
-export function stackedData(timeline: PackedTimeline, { stack, asBars }: Look, bins: Bin[]): uPlot.AlignedData {
+export function stackedData(timeline: PackedTimeline, { stack, asBars }: PlotStyle, bins: Bin[]): uPlot.AlignedData {
   const last = bins.at(-1);
   // Steps run from edge to edge, so they need a point at the last edge too.
   const points = !asBars && last ? [...bins, { ...last, start: last.end }] : bins;
@@ -67,7 +67,7 @@ export function drawMarks(plot: uPlot, marks: TimelineMark[], bins: Bin[], colou
   ctx.restore();
 }
 
-export function plotOptions({ stack, asBars, showsRequests }: Look): Partial<uPlot.Options> {
+export function plotOptions({ stack, asBars, showsRequests }: PlotStyle): Partial<uPlot.Options> {
   const axis = {
     stroke: themeValue('muted'),
     font: `11px ${themeValue('vscode-font-family')}`,

@@ -34,7 +34,7 @@ export function Plot(props: PlotProps) {
   const { timeline, stack, range, width, height, showsRequests, cursor } = props;
   const { start, end } = range;
   const asBars = stack === 'usd' || end - start <= MOST_CONTEXT_BARS;
-  const look = { stack, asBars, showsRequests };
+  const plotStyle = { stack, asBars, showsRequests };
   const theme = useThemeVersion();
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | undefined>(undefined);
@@ -56,7 +56,7 @@ export function Plot(props: PlotProps) {
       latest.current.onZoom({ start: Math.floor(from), end: Math.ceil(to) });
     };
     const hooks = { draw: stack === 'context' ? [draw] : [], setSelect: [setSelect] };
-    const options = { series: [], ...plotOptions(look), width, height, hooks };
+    const options = { series: [], ...plotOptions(plotStyle), width, height, hooks };
     const chart = new uPlot(options, undefined, element.current ?? undefined);
     const report = (handler: 'onPoint' | 'onOpen') => (event: MouseEvent) => {
       const index = chart.posToVal(event.offsetX, 'x') - 0.5;
@@ -72,7 +72,7 @@ export function Plot(props: PlotProps) {
 
   useLayoutEffect(() => {
     plot.current?.batch(() => {
-      plot.current?.setData(stackedData(timeline, look, bins), false);
+      plot.current?.setData(stackedData(timeline, plotStyle, bins), false);
       plot.current?.setScale('x', { min: start + 0.5, max: end + 0.5 });
     });
   }, [theme, showsRequests, height, bins]);

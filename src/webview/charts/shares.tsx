@@ -2,14 +2,14 @@ import { formatPercent } from '../../core/format';
 import { cssPercent } from '../parts/card';
 import type { Series } from './series';
 
-export interface Part extends Series {
+export interface BarSegment extends Series {
   share: number;
 }
 
 /** One bar cut into its parts. */
-export function Shares({ label, parts }: { label: string; parts: Part[] }) {
+export function Shares({ label, parts }: { label: string; parts: BarSegment[] }) {
   const shown = parts.filter(({ share }) => share > 0);
-  const describe = ({ name, share }: Part) => `${name} ${formatPercent(share)}`;
+  const describe = ({ name, share }: BarSegment) => `${name} ${formatPercent(share)}`;
   return (
     <div>
       <p class="muted small">{label}</p>
@@ -29,7 +29,7 @@ export function Shares({ label, parts }: { label: string; parts: Part[] }) {
 interface ColumnsProps {
   label: string;
   /** Shares are of the chart's height. */
-  columns: { title: string; parts: Omit<Part, 'name'>[] }[];
+  columns: { title: string; parts: Omit<BarSegment, 'name'>[] }[];
 }
 
 export function Columns({ label, columns }: ColumnsProps) {

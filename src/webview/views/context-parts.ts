@@ -6,11 +6,11 @@ import { t } from '../host';
 import { pathEnd, usd } from '../words';
 
 /** A category, a tool or an item, in one shape. */
-export interface Part extends Weight {
+export interface ContextPart extends Weight {
   key: string;
   name: string;
   category: Category;
-  parts?: Part[];
+  parts?: ContextPart[];
   line?: number;
   path?: string;
 }
@@ -20,7 +20,7 @@ export function nameOfItem({ count, path, label }: CompositionItem, group: strin
   return path ? pathEnd(path, 2) : oneLine(label, 120) || group;
 }
 
-export const partsOf = ({ categories }: Composition): Part[] =>
+export const partsOf = ({ categories }: Composition): ContextPart[] =>
   categories.map(({ category, groups, ...weight }) => ({
     ...weight,
     category,
@@ -34,7 +34,7 @@ export const partsOf = ({ categories }: Composition): Part[] =>
   }));
 
 /** The parts that `keys` lead through, as far as they still exist. */
-export function trailOf(parts: Part[] | undefined, [key, ...rest]: string[]): Part[] {
+export function trailOf(parts: ContextPart[] | undefined, [key, ...rest]: string[]): ContextPart[] {
   const part = parts?.find((candidate) => candidate.key === key);
   return part ? [part, ...trailOf(part.parts, rest)] : [];
 }

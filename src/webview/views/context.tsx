@@ -4,13 +4,21 @@ import { Swatch } from '../charts/legend';
 import { type Tile, Treemap } from '../charts/treemap';
 import { send, t, useKeptForConversation, useReceived, useSaved, useShow } from '../host';
 import { Card } from '../parts/card';
-import { Choice } from '../parts/choice';
 import { Clipped, FileLink, LineLink } from '../parts/links';
 import { Awaiting, NoRequests } from '../parts/placeholder';
 import { type Column, Table } from '../parts/table';
+import { ToggleGroup } from '../parts/toggle-group';
 import { percent } from '../words';
 import { Files, Heaviest, WEIGHT_COLUMNS } from './context-lists';
-import { describeCarried, largestFirst, type Measure, type Part, partsOf, sizeOf, trailOf } from './context-parts';
+import {
+  type ContextPart,
+  describeCarried,
+  largestFirst,
+  type Measure,
+  partsOf,
+  sizeOf,
+  trailOf,
+} from './context-parts';
 
 export function ContextView() {
   useShow({ view: 'context' });
@@ -31,7 +39,7 @@ export function ContextView() {
     // The button that had the focus is about to go.
     crumbs.current?.focus({ preventScroll: true });
   }
-  const tileOf = (part: Part, above: string[]): Tile => {
+  const tileOf = (part: ContextPart, above: string[]): Tile => {
     const { key, name, line } = part;
     const openLine = line ? () => send({ type: 'openLine', line }) : undefined;
     const inside = part.parts?.map((child) => tileOf(child, [...above, key]));
@@ -45,7 +53,7 @@ export function ContextView() {
       onChoose: part.parts ? () => enter([...above, key]) : openLine,
     };
   };
-  const nameCell = ({ key, name, category, parts: inside, path }: Part) => {
+  const nameCell = ({ key, name, category, parts: inside, path }: ContextPart) => {
     if (!inside) return path ? <FileLink path={path} /> : <Clipped text={name} />;
     return (
       <button type="button" class="link clip" onClick={() => enter([...here, key])}>
@@ -54,18 +62,18 @@ export function ContextView() {
       </button>
     );
   };
-  const columns: Column<Part>[] = [
+  const columns: Column<ContextPart>[] = [
     { heading: t('Part'), cell: nameCell, kind: 'wide' },
     ...WEIGHT_COLUMNS,
     { heading: t('Share'), cell: (part) => percent(sizeOf(part, measure) / (sizeOf(whole, measure) || 1)) },
-    ...(trail.length === 2 ? [{ heading: t('Line'), cell: ({ line }: Part) => <LineLink line={line} /> }] : []),
+    ...(trail.length === 2 ? [{ heading: t('Line'), cell: ({ line }: ContextPart) => <LineLink line={line} /> }] : []),
   ];
   const names = { tokens: t('Tokens'), carried: t('Carrying cost') };
   return (
     <>
       <Card
         title={t('What is in the context')}
-        aside={<Choice label={t('Size by')} names={names} value={measure} onChange={setMeasure} />}
+        aside={<ToggleGroup label={t('Size by')} names={names} value={measure} onChange={setMeasure} />}
         note={t('Carrying cost is what an item has cost over all the requests that sent it. The split is estimated.')}
       >
         <nav ref={crumbs} class="row crumbs" tabIndex={-1} aria-label={t('Level')}>

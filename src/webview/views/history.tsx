@@ -2,8 +2,8 @@ import type { HistoryQuery } from '../../core/dashboard/page-messages';
 import { formatCount } from '../../core/format';
 import { send, t, useReceived, useSaved, useShow } from '../host';
 import { Card } from '../parts/card';
-import { Choice } from '../parts/choice';
 import { NoHistory, Scanning } from '../parts/placeholder';
+import { ToggleGroup } from '../parts/toggle-group';
 import { HealthCard } from './health';
 import { HistoryChart } from './history-chart';
 import { GROUPING_NAMES, HistoryTable } from './history-table';
@@ -62,7 +62,7 @@ export function HistoryView() {
       )}
       {health.requests > 0 && <HealthCard health={health} />}
       <Card title={t('Cost')} aside={total} note={rowCount > rows.length ? cut : undefined}>
-        <Choice
+        <ToggleGroup
           label={t('Group by')}
           names={GROUPING_NAMES}
           value={query.by}

@@ -4,10 +4,10 @@ import { describeFinding, describePolicy, describeSettings } from '../../core/an
 import { formatCount, formatTokens } from '../../core/format';
 import { t, useReceived, useSaved, useShow } from '../host';
 import { Bar, Card, type Stat, Stats } from '../parts/card';
-import { Choice } from '../parts/choice';
 import { FileLink, LineLink } from '../parts/links';
 import { NumberField } from '../parts/number-field';
 import { Awaiting } from '../parts/placeholder';
+import { ToggleGroup } from '../parts/toggle-group';
 import { pathEnd, percent, usd } from '../words';
 
 type Policies = { [Kind in Policy['kind']]: Extract<Policy, { kind: Kind }> };
@@ -123,7 +123,7 @@ export function SavingsView() {
       </Card>
       <Card
         title={t('What if')}
-        aside={<Choice label={t('What if')} names={names} value={kind} onChange={setKind} />}
+        aside={<ToggleGroup label={t('What if')} names={names} value={kind} onChange={setKind} />}
         note={t('A simulation: the same prompts, replies and pauses, replayed under this rule.')}
       >
         <div class="fields">

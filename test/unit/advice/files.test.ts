@@ -1,40 +1,43 @@
 import { appendFileSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { NotificationLog } from '../../../src/sessions/advice/notification-log';
 import { PastedImages } from '../../../src/sessions/advice/pasted-images';
-import { ToldLog } from '../../../src/sessions/advice/told-log';
 import { test } from '../../support/client-fixtures';
 import { writeWithFolders } from '../../support/scratch';
 import { pngBytes } from '../../support/transcript';
 import { until } from '../../support/wait';
 
-const told = (kind) => [{ kind, facts: '', tokens: 1, at: 1 }];
+const entry = (kind) => [{ kind, facts: '', tokens: 1, at: 1 }];
 
 test('of two windows that decide at once, one may speak', ({ scratch }) => {
-  const [first, second] = [0, 1].map(() => new ToldLog(join(scratch.root, 'told'), expect.unreachable));
-  expect(first.claim('s', [], told('cold')).won).toBe(true);
-  expect(second.claim('s', [], told('paste'))).toEqual({ won: false, told: told('cold') });
-  expect(second.claim('s', told('cold'), told('miss')).won).toBe(true);
-  expect(first.read('s')).toEqual([...told('cold'), ...told('miss')]);
+  const [first, second] = [0, 1].map(() => new NotificationLog(join(scratch.root, 'told'), expect.unreachable));
+  expect(first.claim('s', [], entry('cold')).won).toBe(true);
+  expect(second.claim('s', [], entry('paste'))).toEqual({ won: false, notified: entry('cold') });
+  expect(second.claim('s', entry('cold'), entry('miss')).won).toBe(true);
+  expect(first.read('s')).toEqual([...entry('cold'), ...entry('miss')]);
 });
 
 test('the log survives a cut line and a strange id, and old ones are removed', ({ scratch }) => {
   const folder = scratch.folder('told');
-  const log = new ToldLog(folder, expect.unreachable);
-  log.claim('../s', [], told('cold'));
+  const log = new NotificationLog(folder, expect.unreachable);
+  log.claim('../s', [], entry('cold'));
   const file = join(folder, readdirSync(folder)[0]);
   appendFileSync(file, '\nnull\n{"id":"x","after":1,"to');
-  log.claim('../s', told('cold'), told('miss'));
+  log.claim('../s', entry('cold'), entry('miss'));
   expect(log.read('../s')).toHaveLength(2);
   utimesSync(file, 1, 1);
-  log.claim('other', [], told('cold'));
+  log.claim('other', [], entry('cold'));
   expect(readdirSync(folder)).toEqual(['other.jsonl']);
 });
 
 test('a log that cannot be written silences nothing', ({ scratch }) => {
   const onError = vi.fn();
-  const log = new ToldLog(scratch.write('a-file', ''), onError);
-  expect(log.claim('s', told('cold'), told('miss'))).toEqual({ won: true, told: [...told('cold'), ...told('miss')] });
+  const log = new NotificationLog(scratch.write('a-file', ''), onError);
+  expect(log.claim('s', entry('cold'), entry('miss'))).toEqual({
+    won: true,
+    notified: [...entry('cold'), ...entry('miss')],
+  });
   expect(onError).toHaveBeenCalledOnce();
 });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { adviceFor, nextChangeAt } from '../../../src/core/advice/advise';
 import { commandFor, commandText, hasRisen, hasRun } from '../../../src/core/advice/commands';
 import { pasteOdds, requestsLeft } from '../../../src/core/advice/habits';
+import { adviceFor, nextChangeAt } from '../../../src/core/advice/rules';
 import { largeSubagent } from '../../support/large-conversation';
 import { image, START, Transcript } from '../../support/transcript';
 import { adviceOf, listener, MINUTE, situationOf, sized, wordsOf } from './situations';

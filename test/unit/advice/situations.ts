@@ -1,6 +1,6 @@
-import { adviceFor } from '../../../src/core/advice/advise';
 import { describeAdvice } from '../../../src/core/advice/describe';
 import { decide } from '../../../src/core/advice/quiet';
+import { adviceFor } from '../../../src/core/advice/rules';
 import { Conversation } from '../../../src/core/conversation/conversation';
 import { ModelTable } from '../../../src/core/pricing/models';
 import { translator } from '../../../src/core/text';
@@ -27,13 +27,13 @@ export const wordsOf = (advice) => describeAdvice(advice, translator());
 
 /** A user who remembers what they were told. Each call gives the kind of the notification, if there is one. */
 export function listener(defaults = {}) {
-  const told = [];
+  const notified = [];
   return (transcript, options = {}) => {
     const situation = situationOf(transcript, options);
     const { snapshot, pricing } = situation;
     const hearing = { now: pricing.now, tokens: snapshot.main.context.upper, watchingSince: 0, muted: [] };
-    const { notify, record } = decide(adviceFor(situation), told, { ...hearing, ...defaults });
-    told.push(...record);
+    const { notify, record } = decide(adviceFor(situation), notified, { ...hearing, ...defaults });
+    notified.push(...record);
     return notify?.kind;
   };
 }

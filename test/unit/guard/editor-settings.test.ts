@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withChoices } from '../../../src/core/guard/choices';
+import { withEditorSettings } from '../../../src/core/guard/editor-settings';
 import { DEFAULT_SETTINGS } from '../../../src/core/guard/settings';
 
 const KOREAN = { Send: '보내기' };
@@ -10,7 +10,7 @@ function editors() {
   return [1, 2].map(() => {
     let before = {};
     return (now, options = {}) => {
-      saved = withChoices(saved, { now, before, messages: now.language ? KOREAN : {}, ...options });
+      saved = withEditorSettings(saved, { now, before, messages: now.language ? KOREAN : {}, ...options });
       before = now;
       return saved;
     };

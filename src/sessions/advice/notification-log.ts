@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Told } from '../../core/advice/quiet';
+import type { NotificationEntry } from '../../core/advice/quiet';
 import { attempt, namesIn } from '../disk';
 
 /** The client deletes a transcript after as long. */
@@ -11,25 +11,30 @@ interface Line {
   id: string;
   /** The number of entries that its writer had seen. */
   after: number;
-  told: Told[];
+  /** The entries, by the name that they have on disk. */
+  told: NotificationEntry[];
 }
 
 /**
- * What each conversation's user has been told, shared by all windows. Each adds a line to the same file, and a line
+ * The notifications of each conversation, shared by all windows. Each adds a line to the same file, and a line
  * counts only if its writer had seen all before it. So of two windows that decide at once, one wins, with no lock.
  */
-export class ToldLog {
+export class NotificationLog {
   constructor(
     private readonly folder: string,
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  read(sessionId: string): Told[] {
+  read(sessionId: string): NotificationEntry[] {
     return this.acceptedLines(sessionId).flatMap(({ told }) => told);
   }
 
   /** Adds to the `seen` entries, and gives all of them as they are now. It is lost to a window that was first. */
-  claim(sessionId: string, seen: Told[], added: Told[]): { won: boolean; told: Told[] } {
+  claim(
+    sessionId: string,
+    seen: NotificationEntry[],
+    added: NotificationEntry[],
+  ): { won: boolean; notified: NotificationEntry[] } {
     const line: Line = { id: randomUUID(), after: seen.length, told: added };
     try {
       mkdirSync(this.folder, { recursive: true });
@@ -40,10 +45,10 @@ export class ToldLog {
       this.onError(error);
     }
     const lines = this.acceptedLines(sessionId);
-    const told = lines.flatMap((accepted) => accepted.told);
+    const notified = lines.flatMap((accepted) => accepted.told);
     // A log that cannot be kept must not silence the warnings.
-    if (told.length <= seen.length) return { won: true, told: [...seen, ...added] };
-    return { won: lines.some(({ id }) => id === line.id), told };
+    if (notified.length <= seen.length) return { won: true, notified: [...seen, ...added] };
+    return { won: lines.some(({ id }) => id === line.id), notified };
   }
 
   private removeOld(): void {

@@ -1,4 +1,4 @@
-interface ChoiceProps<Value extends string> {
+interface ToggleGroupProps<Value extends string> {
   label: string;
   /** Each value with its name. */
   names: Record<Value, string>;
@@ -6,9 +6,9 @@ interface ChoiceProps<Value extends string> {
   onChange: (value: Value) => void;
 }
 
-export function Choice<Value extends string>({ label, names, value, onChange }: ChoiceProps<Value>) {
+export function ToggleGroup<Value extends string>({ label, names, value, onChange }: ToggleGroupProps<Value>) {
   return (
-    <fieldset class="choice" aria-label={label}>
+    <fieldset class="toggle-group" aria-label={label}>
       {(Object.keys(names) as Value[]).map((key) => (
         <button key={key} type="button" aria-pressed={key === value} onClick={() => onChange(key)}>
           {names[key]}

@@ -5,20 +5,20 @@ import type { DashboardWorker } from '../../sessions/dashboard/worker';
 import { startWorker, type WorkerLink } from '../../sessions/worker-link';
 import type { App } from '../app';
 import { typedReadings } from './actions';
-import { nowMessage, shownFor, type Wishes } from './now';
+import { nowMessage, type PageState, shownFor } from './now';
 
 const TICK_MS = 1000;
 
 /** All the work done for a visible page: the gauge's figures every second, and a worker for the rest. */
-export class Supply {
+export class PageUpdater {
   private readonly link: WorkerLink<DashboardWorker>;
   private readonly ticking = setInterval(() => this.sendNow(), TICK_MS);
   private readonly subscription;
-  private told = { setup: '', target: '', request: undefined as ViewRequest | undefined };
+  private sent = { setup: '', target: '', request: undefined as ViewRequest | undefined };
 
   constructor(
     private readonly app: App,
-    private readonly wishes: Wishes,
+    private readonly state: PageState,
     private readonly post: (message: HostMessage) => void,
   ) {
     // First, so that the first paint does not wait for the worker.
@@ -27,7 +27,7 @@ export class Supply {
       post,
       logError: (message) => app.log.error(message),
       showPast: (past) => {
-        wishes.past = past;
+        state.past = past;
         this.sendNow();
       },
     };
@@ -46,16 +46,16 @@ export class Supply {
   /** Tells the worker and the page whatever has changed. */
   sync(): void {
     const { gauge, context } = this.app;
-    const { request, pastPath } = this.wishes;
+    const { request, pastPath } = this.state;
     const setup: FeedSetup = { configFolder: gauge.configFolder, modelOverrides: gauge.models.overrides };
     const target = [pastPath ?? gauge.followed?.path, pastPath !== undefined] as const;
-    const before = this.told;
-    this.told = { setup: JSON.stringify(setup), target: JSON.stringify(target), request };
-    const isNew = this.told.setup !== before.setup;
+    const before = this.sent;
+    this.sent = { setup: JSON.stringify(setup), target: JSON.stringify(target), request };
+    const isNew = this.sent.setup !== before.setup;
     // A call fails only when the worker has ended, which is reported there.
     const tell = (call: Promise<unknown>) => call.catch(() => {});
     if (isNew) tell(this.worker.start(setup));
-    if (isNew || this.told.target !== before.target) tell(this.worker.follow(...target));
+    if (isNew || this.sent.target !== before.target) tell(this.worker.follow(...target));
     if (request && (isNew || request !== before.request)) {
       tell(this.worker.show(request, typedReadings(context.globalState)));
     }
@@ -64,9 +64,9 @@ export class Supply {
 
   async pricePaste(paste: Paste): Promise<void> {
     const isEmpty = !paste.text && !paste.images.length;
-    this.wishes.paste = isEmpty
+    this.state.paste = isEmpty
       ? undefined
-      : await this.worker.sizePaste(paste, shownFor(this.app, this.wishes)?.snapshot.main.calibration);
+      : await this.worker.sizePaste(paste, shownFor(this.app, this.state)?.snapshot.main.calibration);
     this.sendNow();
   }
 
@@ -77,6 +77,6 @@ export class Supply {
   }
 
   private sendNow(): void {
-    this.post(nowMessage(this.app, this.wishes));
+    this.post(nowMessage(this.app, this.state));
   }
 }

@@ -2,11 +2,11 @@ import type { ThreadState } from '../context/state';
 import { startingModel } from '../cost/aliases';
 import { type CacheOutlook, cacheOutlook } from '../cost/cache';
 import { type Action, atUpperBound, type Quote, quote, withSetup } from '../cost/quote';
-import type { Situation } from './advice';
 import { requestsLeft } from './habits';
+import type { Situation } from './types';
 
 /** A situation with what every rule needs from it worked out once. */
-export interface Scene extends Situation {
+export interface PricedSituation extends Situation {
   /** The main conversation at its upper bound. */
   state: ThreadState;
   tokens: number;
@@ -18,7 +18,7 @@ export interface Scene extends Situation {
   weigh(stakeUsd: number | null, dueAt?: number): { stakeUsd: number | null; warning: boolean; dueAt?: number };
 }
 
-export function sceneOf(situation: Situation): Scene {
+export function withPrices(situation: Situation): PricedSituation {
   const { snapshot, client, pricing, habits, thresholdUsd } = situation;
   // A first prompt can be costly too.
   const main = snapshot.main.setup
