@@ -1,9 +1,11 @@
+import { describeUsd } from '../cost/price-list';
 import { quote } from '../cost/quote';
+import { formatDuration, formatTokens } from '../format';
 import { SHORT_TTL_SECONDS } from '../pricing/price';
 import { clientDoes } from '../version';
 import { compactOffer } from './compacting';
 import { minus, type PricedSituation } from './priced-situation';
-import type { AdviceOf } from './types';
+import type { Advice } from './types';
 
 const MINUTE = 60_000;
 /** The client starts 54 to 56 minutes into the hour, but only for some accounts, so the last minutes are ours. */
@@ -19,15 +21,20 @@ function clientMayCompact(priced: PricedSituation): boolean {
 }
 
 /** When a coming expiry enters the status bar, and when it is worth a notification. */
-export function expiryTimes(priced: PricedSituation): { showAt: number; dueAt: number; expiresAt: number } | undefined {
+function expiryTimes(priced: PricedSituation): { showAt: number; dueAt: number; expiresAt: number } | undefined {
   const { state, expiresAt } = priced.cache;
   if (state !== 'warm' || expiresAt === null) return undefined;
   const showAt = expiresAt - (hasLongCache(priced) ? 10 * MINUTE : MINUTE);
   return { showAt, dueAt: clientMayCompact(priced) ? expiresAt - IDLE_COMPACTION.leavesMs : showAt, expiresAt };
 }
 
+export const expiringChangesAt = (priced: PricedSituation): number[] => {
+  const times = expiryTimes(priced);
+  return times ? [times.showAt, times.dueAt] : [];
+};
+
 /** A large warm cache is about to expire while the user is idle. */
-export function expiringAdvice(priced: PricedSituation): AdviceOf<'expiring'> | undefined {
+export function expiringAdvice(priced: PricedSituation): Advice<'expiring'> | undefined {
   const { state, now, tokens, pricing } = priced;
   const times = expiryTimes(priced);
   if (!times || now < times.showAt || state.activity !== 'idle') return undefined;
@@ -46,15 +53,16 @@ export function expiringAdvice(priced: PricedSituation): AdviceOf<'expiring'> | 
     facts: '',
     tokens,
     offers: [{ ...compactOffer('compact', priced), usd: compactUsd }],
-    inMs: times.expiresAt - now,
-    coldUsd,
-    compactUsd,
-    clientMayCompact: clientMayCompact(priced),
+    sentences: (t) => [
+      t('The cache of {0} tokens expires in {1}.', formatTokens(tokens), formatDuration(times.expiresAt - now)),
+      t('Compacting now costs {0}, and resuming cold {1}.', describeUsd(compactUsd, t), describeUsd(coldUsd, t)),
+      clientMayCompact(priced) ? t('Claude Code may compact by itself when idle, but has not yet.') : '',
+    ],
   };
 }
 
 /** The conversation is cold. That is worth a notification once the user is back at it. */
-export function coldAdvice(priced: PricedSituation): AdviceOf<'cold'> | undefined {
+export function coldAdvice(priced: PricedSituation): Advice<'cold'> | undefined {
   const { state, cache, tokens, now } = priced;
   const last = state.caches.at(-1);
   if (cache.state !== 'cold' || !last) return undefined;
@@ -82,8 +90,10 @@ export function coldAdvice(priced: PricedSituation): AdviceOf<'cold'> | undefine
     facts: hasLongCache(priced) ? `${state.lastRequestId} ${model}` : model,
     tokens,
     offers: [compact, { id: 'clear', commands: [{ name: 'clear' }], usd: clearUsd }],
-    sendUsd,
-    compactUsd: compact.usd,
-    clearUsd,
+    sentences: (t) => [
+      t('The cache is cold: the next send costs {0} for {1} tokens.', describeUsd(sendUsd, t), formatTokens(tokens)),
+      t('Compacting first: {0}.', describeUsd(compact.usd, t)),
+      t('A fresh start: {0}.', describeUsd(clearUsd, t)),
+    ],
   };
 }

@@ -27,12 +27,14 @@ export function requestsLeft(requests: number, { lengths = [] }: Habits = {}): n
   return quantile(left, 0.5, 'upper') ?? 0;
 }
 
+export const totalOf = (records: (PasteRecord | undefined)[]): PasteRecord => ({
+  sent: records.reduce((sum, record) => sum + (record?.sent ?? 0), 0),
+  lost: records.reduce((sum, record) => sum + (record?.lost ?? 0), 0),
+});
+
 /** The corpus's record counts for less with each of the user's own pastes, and for nothing after 25. */
 export function pasteOdds(...records: (PasteRecord | undefined)[]): { lost: number; of: number } {
-  const total = (key: keyof PasteRecord) => records.reduce((sum, record) => sum + (record?.[key] ?? 0), 0);
-  const borrowed = Math.max(0, USUAL_PASTES.sent - total('sent'));
-  return {
-    lost: total('lost') + Math.round((borrowed * USUAL_PASTES.lost) / USUAL_PASTES.sent),
-    of: total('sent') + borrowed,
-  };
+  const { sent, lost } = totalOf(records);
+  const borrowed = Math.max(0, USUAL_PASTES.sent - sent);
+  return { lost: lost + Math.round((borrowed * USUAL_PASTES.lost) / USUAL_PASTES.sent), of: sent + borrowed };
 }

@@ -1,7 +1,11 @@
 import { limitsOf } from '../cost/limits';
+import { describeUsd } from '../cost/price-list';
+import { formatTokens } from '../format';
+import type { Translate } from '../text';
 import { compactOffer } from './compacting';
+import { describeBreakEven } from './describe';
 import type { PricedSituation } from './priced-situation';
-import type { AdviceOf } from './types';
+import type { Advice } from './types';
 
 /** Near is the last twentieth of the limit, or the last fifth when a few typical requests would fill it. */
 const NEAR = { share: 0.05, requests: 5, shareWhenFast: 0.2 };
@@ -25,12 +29,12 @@ const whileInUse = ({ cache, now, presentAt = 0, state }: PricedSituation): numb
   cache.state === 'warm' ? now : Math.max(presentAt, state.lastEventAt ?? 0);
 
 /** The upper bound nears the auto-compact point, or the window when auto-compaction is off. */
-export function nearLimitAdvice(priced: PricedSituation): AdviceOf<'nearLimit'> | undefined {
-  const found = roomOf(priced);
-  if (!found || !priced.state.requests) return undefined;
-  const { limit, ...room } = found;
-  if (room.roomTokens > limit * (room.roomRequests <= NEAR.requests ? NEAR.shareWhenFast : NEAR.share))
-    return undefined;
+export function nearLimitAdvice(priced: PricedSituation): Advice<'nearLimit'> | undefined {
+  const room = roomOf(priced);
+  if (!room || !priced.state.requests) return undefined;
+  const { limit, roomTokens, roomRequests, autoCompacts } = room;
+  if (roomTokens > limit * (roomRequests <= NEAR.requests ? NEAR.shareWhenFast : NEAR.share)) return undefined;
+  const compact = compactOffer('compact', priced);
   return {
     kind: 'nearLimit',
     stakeUsd: null,
@@ -38,13 +42,19 @@ export function nearLimitAdvice(priced: PricedSituation): AdviceOf<'nearLimit'> 
     dueAt: whileInUse(priced),
     facts: `${limit}`,
     tokens: priced.tokens,
-    offers: [compactOffer('compact', priced)],
-    ...room,
+    offers: [compact],
+    sentences: (t) => [
+      autoCompacts
+        ? t('{0} tokens are left before auto-compaction.', formatTokens(roomTokens))
+        : t('{0} tokens are left before the context is full.', formatTokens(roomTokens)),
+      roomRequests <= 1 ? t('That is one request at most.') : t('That is about {0} requests.', roomRequests),
+      t('Compact at a break in the work: {0}.', describeUsd(compact.usd, t)),
+    ],
   };
 }
 
 /** Compacting would pay back within the requests that this user typically has left. */
-export function paybackAdvice(priced: PricedSituation): AdviceOf<'payback'> | undefined {
+export function paybackAdvice(priced: PricedSituation): Advice<'payback'> | undefined {
   const { state, tokens } = priced;
   const quote = priced.price({ kind: 'compact' });
   const isHuge = tokens >= HUGE_TOKENS;
@@ -59,6 +69,15 @@ export function paybackAdvice(priced: PricedSituation): AdviceOf<'payback'> | un
   const weight = priced.weigh(savedUsd, isDue ? whileInUse(priced) : undefined);
   const pays = weight.warning || (savedUsd === null && isHuge);
   if (!pays || tokens < PAYBACK_TOKENS.show || !state.requests) return undefined;
-  const offers = [compactOffer('compact', priced)];
-  return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers, quote, requestsLeft };
+  const compact = compactOffer('compact', priced);
+  const sentences = (t: Translate) => [
+    t(
+      'Compact this conversation from {0} tokens to about {1}: {2}.',
+      formatTokens(tokens),
+      formatTokens(quote.tokens),
+      describeUsd(compact.usd, t),
+    ),
+    describeBreakEven(quote, t),
+  ];
+  return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers: [compact], sentences };
 }

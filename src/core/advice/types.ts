@@ -1,15 +1,16 @@
 import type { Snapshot } from '../context/state';
 import type { Miss } from '../context/types';
 import type { ClientSettings } from '../cost/limits';
-import type { Pricing, Quote } from '../cost/quote';
+import type { Pricing } from '../cost/quote';
 import type { Tokenizer } from '../pricing/models';
+import type { Translate } from '../text';
 import type { ImageSize } from '../tokens/images';
 import type { SlashCommand } from './commands';
 import type { Habits } from './habits';
 
 export const DEFAULT_THRESHOLD_USD = 0.5;
 
-/** Most pressing first. */
+/** Most pressing first. Each has a row in `rules.ts`, and a place in the `mutedWarnings` setting. */
 export const ADVICE_KINDS = [
   'switch',
   'paste',
@@ -56,10 +57,13 @@ export interface CommandOffer {
   commands: SlashCommand[];
   usd: number | null;
 }
-export type Offer = CommandOffer | { id: 'details' };
+/** A button that opens the dashboard. */
+export type DetailsOffer = { id: 'details'; view: 'misses' | 'subagents' };
+export type Offer = CommandOffer | DetailsOffer;
 export type OfferId = Offer['id'];
 
-interface Common {
+export interface Advice<Kind extends AdviceKind = AdviceKind> {
+  kind: Kind;
   /** The cost that acting can avoid, or `null` when the price is unknown. */
   stakeUsd: number | null;
   /** Enough is at stake for the status bar's warning background. */
@@ -71,37 +75,10 @@ interface Common {
   /** The size that the advice is about, at its upper bound. */
   tokens: number;
   offers: Offer[];
+  /** The kinds that warn of what it reports. After one of them, or the guard's question, the user chose it. */
+  forewarnedBy?: AdviceKind[];
+  /** Read them through `describeAdvice`, which leaves out the empty ones. */
+  sentences(t: Translate): string[];
+  /** For the status bar, beside the gauge: what the gauge's own figures leave out. */
+  brief?(t: Translate): string;
 }
-
-export type Details =
-  | {
-      kind: 'switch';
-      change: 'model' | 'effort' | 'fast';
-      /** The model's name or the effort level, as one line. */
-      to: string;
-      quote: Quote;
-      /** Otherwise the switch may have been made in another conversation. */
-      isCertain: boolean;
-    }
-  | {
-      kind: 'paste';
-      images: number;
-      textTokens: number;
-      /** The text and the images. */
-      addedTokens: number;
-      addUsd: number | null;
-      carryUsd: number | null;
-      rewriteTokens: number;
-      rewriteUsd: number | null;
-      odds: { lost: number; of: number } | 'eviction' | 'cold';
-    }
-  | { kind: 'cold'; sendUsd: number | null; compactUsd: number | null; clearUsd: number | null }
-  | { kind: 'expiring'; inMs: number; coldUsd: number | null; compactUsd: number | null; clientMayCompact: boolean }
-  | { kind: 'nearLimit'; roomTokens: number; roomRequests: number; autoCompacts: boolean }
-  | { kind: 'payback'; quote: Quote; requestsLeft: number }
-  | { kind: 'miss'; miss: Miss }
-  | { kind: 'subagents'; count: number; wakeUsd: number | null };
-
-/** Plain data, so that it can cross to the dashboard. */
-export type Advice = Common & Details;
-export type AdviceOf<Kind extends AdviceKind> = Extract<Advice, { kind: Kind }>;

@@ -1,4 +1,4 @@
-import type { AdviceKind, OfferId } from '../advice/types';
+import type { AdviceKind, Offer } from '../advice/types';
 import type { Breakdown, BurnRate, Composition, Finding, Health, ThreadMiss, WhatIf } from '../analysis/types';
 import type { CacheOutlook } from '../cost/cache';
 import type { Quote } from '../cost/quote';
@@ -37,7 +37,7 @@ export interface Now {
     kind: AdviceKind;
     text: string;
     warning: boolean;
-    offers: { id: OfferId; label: string; usd: number | null }[];
+    offers: (Offer & { label: string })[];
   }[];
   planLimits: PlanReading[];
   paste?: PasteQuote;

@@ -19,8 +19,8 @@ export interface Question {
 
 export function describeHold({ action, reason, quote, modelName }: Hold, t: Translate): string {
   const [tokens, name] = [formatTokens(quote.rewriteTokens), oneLine(modelName, NAME_LENGTH)];
-  if (action.kind === 'switchModel') return describeRewriteAfter({ change: 'model', to: name, quote }, t);
-  if (action.kind === 'changeEffort') return describeRewriteAfter({ change: 'effort', to: action.effort, quote }, t);
+  if (action.kind === 'switchModel') return describeRewriteAfter('model', name, quote, t);
+  if (action.kind === 'changeEffort') return describeRewriteAfter('effort', action.effort, quote, t);
   if (typeof reason === 'object' && typeof reason.odds === 'object') {
     const { lost, of } = reason.odds;
     return t('About {0} in {1} images lose the cache, which costs {2}.', lost, of, describeUsd(reason.rewriteUsd, t));

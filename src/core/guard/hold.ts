@@ -1,8 +1,8 @@
 import { compactFirstUsd } from '../advice/compacting';
-import { pasteAdvice } from '../advice/paste';
+import { type PasteAdvice, pasteAdvice } from '../advice/paste';
 import { pendingSwitch } from '../advice/pending';
 import { minus, type PricedSituation, withPrices } from '../advice/priced-situation';
-import type { AdviceOf, Situation } from '../advice/types';
+import type { Situation } from '../advice/types';
 import type { ThreadState } from '../context/state';
 import type { ColdCause } from '../cost/cache';
 import { type Action, type Quote, quote } from '../cost/quote';
@@ -21,7 +21,7 @@ export interface Hold {
   /** The name of the model that the next request goes to. */
   modelName: string;
   /** What most of the price is for: a rewrite, the prompt's own size, or an image's chance of losing the cache. */
-  reason: ColdCause | 'size' | AdviceOf<'paste'>;
+  reason: ColdCause | 'size' | PasteAdvice;
   alternative?: Alternative;
 }
 

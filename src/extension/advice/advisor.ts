@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { adviceFor, nextChangeAt } from '../../core/advice/rules';
+import { adviceFor, nextChangeAt, RULES } from '../../core/advice/rules';
 import type { Advice, AdviceKind, CommandOffer, PastedText, Situation } from '../../core/advice/types';
 import { PastedImages, pasteFolderOf } from '../../sessions/advice/pasted-images';
 import type { Followed } from '../../sessions/follower';
@@ -9,7 +9,7 @@ import type { Settings } from '../settings';
 import { LearnedHabits } from './habits';
 import { Presence } from './presence';
 
-/** Some advice holds a countdown. */
+/** Advice with an expiry for its deadline holds a countdown. */
 const COUNTDOWN_MS = 20_000;
 /** Timers stand still while the machine sleeps, and overflow past 24 days. */
 const LONGEST_WAIT_MS = 3_600_000;
@@ -108,7 +108,7 @@ export class Advisor implements vscode.Disposable {
   private wakeAtNextChange(situation: Situation): void {
     const at = nextChangeAt(situation);
     if (at === undefined) return;
-    const countsDown = this.standing.some(({ kind }) => kind === 'expiring');
+    const countsDown = this.standing.some(({ kind }) => RULES[kind].deadline === 'expiry');
     const wait = Math.min(at - situation.pricing.now, countsDown ? COUNTDOWN_MS : LONGEST_WAIT_MS);
     this.timer = setTimeout(() => this.refresh(), wait);
   }

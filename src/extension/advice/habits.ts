@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Habits, PasteRecord } from '../../core/advice/habits';
+import { type Habits, type PasteRecord, totalOf } from '../../core/advice/habits';
 import { PAYBACK_TOKENS } from '../../core/advice/size';
 import type { HabitsWorker } from '../../sessions/advice/habits-worker';
 import type { Followed } from '../../sessions/follower';
@@ -15,13 +15,8 @@ const KEPT_RECORDS = 100;
 type Lengths = { configFolder: string; at: number; lengths: number[] };
 type PasteRecords = [sessionId: string, record: PasteRecord][];
 
-function totalOf(records: PasteRecords): PasteRecord {
-  const total = (key: keyof PasteRecord) => records.reduce((sum, [, record]) => sum + record[key], 0);
-  return { sent: total('sent'), lost: total('lost') };
-}
-
 export const pastesSoFar = ({ globalState }: vscode.ExtensionContext): PasteRecord =>
-  totalOf(globalState.get<PasteRecords>(PASTES_KEY, []));
+  totalOf(globalState.get<PasteRecords>(PASTES_KEY, []).map(([, record]) => record));
 
 /** What this user's other conversations show, kept between runs and shared by all windows. */
 export class LearnedHabits implements vscode.Disposable {
@@ -51,7 +46,7 @@ export class LearnedHabits implements vscode.Disposable {
       this.triedAt = Date.now();
       this.timer = setTimeout(() => this.scan(configFolder), SCAN_DELAY_MS);
     }
-    return { lengths: known?.lengths, pastes: totalOf(others) };
+    return { lengths: known?.lengths, pastes: totalOf(others.map(([, record]) => record)) };
   }
 
   dispose(): void {

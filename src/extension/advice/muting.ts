@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeAdviceKind } from '../../core/advice/describe';
+import { RULES } from '../../core/advice/rules';
 import { ADVICE_KINDS, type AdviceKind } from '../../core/advice/types';
 import type { App } from '../app';
 import type { Button } from './toast';
@@ -18,17 +18,14 @@ export const mutedKinds = ({ context, settings }: App): AdviceKind[] =>
 
 async function snooze({ context }: App, kind: AdviceKind): Promise<void> {
   await context.globalState.update(snoozeKey(kind), Date.now() + SNOOZE_MS);
-  vscode.window.setStatusBarMessage(t('Snoozed for four hours: {0}', describeAdviceKind(kind, t)), HINT_MS);
+  vscode.window.setStatusBarMessage(t('Snoozed for four hours: {0}', RULES[kind].name(t)), HINT_MS);
 }
 
 async function turnOff({ settings }: App, kind: AdviceKind): Promise<void> {
   const configuration = vscode.workspace.getConfiguration('contextGauge');
   const isUserSetting = configuration.inspect(SETTING)?.workspaceValue === undefined;
   await configuration.update(SETTING, [...new Set([...settings.values.mutedWarnings, kind])], isUserSetting);
-  vscode.window.setStatusBarMessage(
-    t('Turned off in contextGauge.mutedWarnings: {0}', describeAdviceKind(kind, t)),
-    HINT_MS,
-  );
+  vscode.window.setStatusBarMessage(t('Turned off in contextGauge.mutedWarnings: {0}', RULES[kind].name(t)), HINT_MS);
 }
 
 export const mutingButtons = (app: App, kind: AdviceKind): Button[] => [

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { describeAdvice, describeOffer } from '../../core/advice/describe';
-import { canWait, decide, type NotificationEntry, whyQuiet } from '../../core/advice/quiet';
+import { describeAdvice } from '../../core/advice/describe';
+import { decide, type NotificationEntry, whyQuiet } from '../../core/advice/quiet';
+import { RULES } from '../../core/advice/rules';
 import type { Advice } from '../../core/advice/types';
 import { NotificationLog } from '../../sessions/advice/notification-log';
 import type { Followed } from '../../sessions/follower';
@@ -10,7 +11,7 @@ import type { App } from '../app';
 import { guardDueIn, guardHolds } from '../guard/api';
 import { takeGuardOffer } from '../guard/offer';
 import { mutedKinds, mutingButtons } from './muting';
-import { takeOffer } from './offers';
+import { offerButtons } from './offers';
 import { showToast, toastBusyFor } from './toast';
 
 const { t } = vscode.l10n;
@@ -60,7 +61,7 @@ export class Notifier implements vscode.Disposable {
       return;
     }
 
-    const busyMs = notify && (canWait(notify) ? toastBusyFor() : guardDueIn(this.app, about));
+    const busyMs = notify && (RULES[notify.kind].deadline === 'none' ? toastBusyFor() : guardDueIn(this.app, about));
     const wait = notify ? Math.max(busyMs ?? 0, hasYielded ? 0 : this.yieldMs(about)) : 0;
     if (wait) {
       this.considerAt(listener.now + wait);
@@ -90,12 +91,9 @@ export class Notifier implements vscode.Disposable {
 
   private show(advice: Advice, { path, sessionId }: Followed): Promise<void> {
     const { app } = this;
-    const { kind, offers } = advice;
+    const { kind } = advice;
     app.log.info(`Notifying in ${sessionId}: ${kind}`);
-    const buttons = offers.map((offer) => ({
-      title: describeOffer(offer.id, t),
-      run: () => takeOffer(app, { ...offer, kind, path }),
-    }));
+    const buttons = offerButtons(app, advice, path);
     // The first button looks like the thing to do, which snoozing is not.
     if (!buttons.length) buttons.push({ title: t('OK'), run: async () => {} });
     const guard = kind === 'miss' ? takeGuardOffer(app) : undefined;

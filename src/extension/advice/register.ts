@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { describeAdvice, describeAdviceKind, describeBriefly, describeOffer } from '../../core/advice/describe';
+import { describeAdvice } from '../../core/advice/describe';
+import { RULES } from '../../core/advice/rules';
 import type { App } from '../app';
 import { labelText } from '../safe-text';
 import { Notifier } from './notifier';
-import { takeOffer } from './offers';
+import { offerButtons } from './offers';
 import { watchPasteKeys } from './paste-keys';
 import { showToast } from './toast';
 
@@ -11,7 +12,7 @@ const { t } = vscode.l10n;
 
 function showInStatusBar({ advisor: { standing }, statusItem }: App): void {
   statusItem.setExtra('advice', {
-    text: standing.flatMap((advice) => describeBriefly(advice, t) ?? []).join(' · '),
+    text: standing.flatMap((advice) => advice.brief?.(t) ?? []).join(' · '),
     warning: standing.some(({ warning }) => warning),
     lines: standing.map((advice) => describeAdvice(advice, t)),
   });
@@ -21,15 +22,15 @@ function showInStatusBar({ advisor: { standing }, statusItem }: App): void {
 async function pickOffer(app: App): Promise<void> {
   const { standing, about } = app.advisor;
   const items = standing.flatMap((advice) =>
-    advice.offers.map((offer, index) => ({
-      label: describeOffer(offer.id, t),
-      description: describeAdviceKind(advice.kind, t),
+    offerButtons(app, advice, about?.path).map(({ title, run }, index) => ({
+      label: title,
+      description: RULES[advice.kind].name(t),
       detail: index ? undefined : labelText(describeAdvice(advice, t)),
-      take: () => takeOffer(app, { ...offer, kind: advice.kind, path: about?.path }),
+      run,
     })),
   );
   if (!items.length) return void showToast('info', t('There is no advice for this conversation now.'));
-  await (await vscode.window.showQuickPick(items, { placeHolder: t('Act on the standing advice') }))?.take();
+  await (await vscode.window.showQuickPick(items, { placeHolder: t('Act on the standing advice') }))?.run();
 }
 
 export function registerAdvice(app: App): vscode.Disposable {

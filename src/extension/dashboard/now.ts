@@ -45,11 +45,7 @@ function nowOf(app: App, state: PageState): Now | undefined {
       kind: advice.kind,
       text: describeAdvice(advice, t),
       warning: advice.warning,
-      offers: advice.offers.map((offer) => ({
-        id: offer.id,
-        label: describeOffer(offer.id, t),
-        usd: 'usd' in offer ? offer.usd : null,
-      })),
+      offers: advice.offers.map((offer) => ({ ...offer, label: describeOffer(offer.id, t) })),
     })),
     planLimits: currentLimits(shown.guard.planLimits, pricing.now),
     paste: paste && quotePaste(snapshot.main, paste, status.context, pricing),

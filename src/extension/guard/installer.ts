@@ -31,7 +31,6 @@ export const packagedGuard = ({ context }: App): string => context.asAbsolutePat
 export function keepUpToDate(app: App, { insist = false } = {}): void {
   const { configFolder } = app.gauge;
   const { presence, folder } = inspectGuard(configFolder);
-  void vscode.commands.executeCommand('setContext', 'contextGauge.guardInstalled', presence === 'installed');
   if (presence !== 'installed' || isLeaving(folder)) return;
   const installation = installGuard(configFolder, packagedGuard(app));
   addUser(configFolder, editorAt(app.context.extensionPath));

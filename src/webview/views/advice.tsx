@@ -6,18 +6,18 @@ export function StandingAdvice({ now: { advice, path } }: { now: Now }) {
     <div key={kind} class={warning ? 'notice advice warning' : 'notice advice'}>
       <p>{text}</p>
       <div class="row">
-        {offers.map(({ id, label, usd }) => (
+        {offers.map((offer) => (
           <button
-            key={id}
+            key={offer.id}
             type="button"
-            class={id === 'details' ? 'button' : 'button primary'}
+            class={offer.id === 'details' ? 'button' : 'button primary'}
             onClick={() =>
-              id === 'details'
-                ? receive({ type: 'navigate', view: kind === 'miss' ? 'misses' : 'subagents' })
-                : send({ type: 'takeOffer', path, kind, id, usd })
+              offer.id === 'details'
+                ? receive({ type: 'navigate', view: offer.view })
+                : send({ type: 'takeOffer', path, kind, id: offer.id, usd: offer.usd })
             }
           >
-            {label}
+            {offer.label}
           </button>
         ))}
       </div>

@@ -1,13 +1,25 @@
 import { describe, expect, test } from 'vitest';
+import manifest from '../../../package.json';
+import manifestTexts from '../../../package.nls.json';
 import { commandFor, commandText, hasRisen, hasRun } from '../../../src/core/advice/commands';
 import { pasteOdds, requestsLeft } from '../../../src/core/advice/habits';
-import { adviceFor, nextChangeAt } from '../../../src/core/advice/rules';
+import { adviceFor, nextChangeAt, RULES } from '../../../src/core/advice/rules';
+import { ADVICE_KINDS } from '../../../src/core/advice/types';
+import { translator } from '../../../src/core/text';
 import { largeSubagent } from '../../support/large-conversation';
 import { image, START, Transcript } from '../../support/transcript';
 import { adviceOf, listener, MINUTE, situationOf, sized, wordsOf } from './situations';
 
 const commandsOf = (advice) => advice.offers.map(({ commands }) => commands.map(commandText).join(', '));
+const figureIn = (advice, pattern) => Number(wordsOf(advice).match(pattern)[1]);
 const pasted = (at = START + 1) => [{ size: { width: 1000, height: 1000 }, bytes: 50_000, at }];
+
+test('the mutedWarnings setting lists every kind of advice, by its name', () => {
+  const { items } = manifest.contributes.configuration.properties['contextGauge.mutedWarnings'];
+  expect(items.enum).toEqual(ADVICE_KINDS);
+  const names = items.enumDescriptions.map((key) => manifestTexts[key.slice(1, -1)]);
+  expect(names).toEqual(ADVICE_KINDS.map((kind) => RULES[kind].name(translator())));
+});
 
 test('a small conversation gets no advice, warm or cold', () => {
   for (const minutes of [0, 55, 600]) expect(adviceFor(situationOf(sized(45_000), { minutes }))).toEqual([]);
@@ -18,7 +30,6 @@ describe('a typed switch', () => {
 
   test('gives the rewrite, its price, the break-even and the ways out', () => {
     const advice = adviceOf('switch', switched('Sonnet 5.6'), { minutes: 18 });
-    expect(advice.quote.usd).toBeCloseTo(300_000 * 4e-6, 1);
     expect(wordsOf(advice)).toMatch(
       /^On Sonnet 5\.6, the next send rewrites 300k tokens: \$1\.20\..* pays back in \d+ requests\. Compacting first: \$0\.\d\d\.$/,
     );
@@ -62,13 +73,13 @@ describe('a typed switch', () => {
   test('on a cold cache is told as the price of the next send', () => {
     const transcript = sized(300_000).wait(7200).command('model', 'Set model to Fable 5.2');
     expect(listener()(transcript)).toBe('cold');
-    expect(adviceOf('cold', transcript).sendUsd).toBeCloseTo(300_000 * 16e-6, 1);
+    expect(figureIn(adviceOf('cold', transcript), /next send costs \$([\d.]+)/)).toBeCloseTo(300_000 * 16e-6, 1);
   });
 
   test('does not take one huge step for the size of every later request', () => {
     const young = new Transcript().prompt('Start').reply('Ready.', { write: 20_000 });
     young.prompt('Read').reply('Read.', { read: 20_000, write: 550_000 }).command('model', 'Set model to Sonnet 5.6');
-    expect(adviceOf('switch', young).quote.breakEvenRequests).toBeGreaterThan(10);
+    expect(figureIn(adviceOf('switch', young), /pays back in (\d+)/)).toBeGreaterThan(10);
   });
 
   test('goes back with the long window that the conversation needs', () => {
@@ -151,7 +162,8 @@ describe('a pasted text', () => {
   });
 
   test('into a new conversation is priced on the model that it will start on', () => {
-    const usdOn = (client) => adviceOf('paste', new Transcript(), { ...texts(200_000), client }).addUsd;
+    const usdOn = (client) =>
+      figureIn(adviceOf('paste', new Transcript(), { ...texts(200_000), client }), /\$([\d.]+) to send/);
     expect(usdOn({})).toBeCloseTo(1);
     expect(usdOn({ model: 'sonnet' })).toBeCloseTo(0.5);
     expect(usdOn({ model: 'sonnet', forced: { model: 'fable' } })).toBeCloseTo(2);
@@ -247,10 +259,9 @@ test('cold subagents are priced, and notify only when large', () => {
     return transcript;
   };
   expect(adviceOf('subagents', withAgents(120_000), { minutes: 4 })).toBeUndefined();
-  expect(adviceOf('subagents', withAgents(120_000, 9000), { minutes: 6 })).toMatchObject({
-    count: 1,
-    dueAt: undefined,
-  });
+  const small = adviceOf('subagents', withAgents(120_000, 9000), { minutes: 6 });
+  expect(wordsOf(small)).toMatch(/^A large subagent .* 120k tokens/);
+  expect(small.dueAt).toBeUndefined();
   const large = adviceOf('subagents', withAgents(300_000, 300_000), { minutes: 6 });
   expect(wordsOf(large)).toMatch(/2 large subagents.*600k tokens: \$3\.00/);
   expect(large.dueAt).toBe(START + 5 * MINUTE);
