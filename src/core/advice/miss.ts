@@ -1,5 +1,5 @@
+import type { MissCause } from '../context/types';
 import { describeMiss, describeMissRemedy } from '../cost/miss-words';
-import type { MissCause } from '../cost/misses';
 import type { PricedSituation } from './priced-situation';
 import type { Advice, AdviceKind } from './types';
 

@@ -1,4 +1,4 @@
-import { RULES } from './rules';
+import { RULES, type Subject } from './rules';
 import { ADVICE_KINDS, type Advice, type AdviceKind } from './types';
 
 /** An entry in one conversation's list of notifications. `shrunk` marks a compaction or rewind. */
@@ -35,8 +35,8 @@ const HOUR = 3_600_000;
 /** The settings and the transcript show one switch at times this far apart, at most. */
 const SAME_EVENT_MS = 1000;
 
-/** False for a kind that only another version's entries have. */
-const isAbout = (subject: (typeof RULES)[AdviceKind]['about'], { kind }: Pick<NotificationEntry, 'kind'>): boolean =>
+/** False for `shrunk`, and for a kind that only another version knows. */
+const isAbout = (subject: Subject, { kind }: Pick<NotificationEntry, 'kind'>): boolean =>
   ADVICE_KINDS.some((known) => known === kind && RULES[known].about === subject);
 const saysCompact = (entry: Pick<NotificationEntry, 'kind'>): boolean => isAbout('context', entry);
 

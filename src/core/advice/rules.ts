@@ -8,6 +8,9 @@ import { subagentsAdvice, subagentsChangeAt } from './subagents';
 import { switchAdvice, switchChangesAt } from './switch';
 import { ADVICE_KINDS, type Advice, type AdviceKind, type Situation } from './types';
 
+/** Advice about the `context` says that it is large, and can offer to compact. `subagents` do not shrink with it. */
+export type Subject = 'context' | 'lastRequest' | 'subagents';
+
 interface Rule<Kind extends AdviceKind> {
   name(t: Translate): string;
   find(priced: PricedSituation): Advice<Kind> | undefined;
@@ -17,8 +20,7 @@ interface Rule<Kind extends AdviceKind> {
   yieldsTo?(other: Advice): boolean;
   /** What makes it too late. The guard asks before a `send`, an `expiry` counts down, and with `none` it can wait. */
   deadline: 'send' | 'expiry' | 'none';
-  /** Advice about the `context` says that it is large, and can offer to compact. `subagents` do not shrink with it. */
-  about: 'context' | 'lastRequest' | 'subagents';
+  about: Subject;
   /**
    * Advice is notified again when its facts change or its size has grown. Besides, `whenRedone` is whenever it comes
    * due anew, `hourly` at most once an hour for the same facts, and `unlessImplied` not after other advice on the context.

@@ -70,13 +70,9 @@ export function paybackAdvice(priced: PricedSituation): Advice<'payback'> | unde
   const pays = weight.warning || (savedUsd === null && isHuge);
   if (!pays || tokens < PAYBACK_TOKENS.show || !state.requests) return undefined;
   const compact = compactOffer('compact', priced);
+  const [before, after] = [formatTokens(tokens), formatTokens(quote.tokens)];
   const sentences = (t: Translate) => [
-    t(
-      'Compact this conversation from {0} tokens to about {1}: {2}.',
-      formatTokens(tokens),
-      formatTokens(quote.tokens),
-      describeUsd(compact.usd, t),
-    ),
+    t('Compact this conversation from {0} tokens to about {1}: {2}.', before, after, describeUsd(compact.usd, t)),
     describeBreakEven(quote, t),
   ];
   return { kind: 'payback', ...weight, warning: isLarge, facts: '', tokens, offers: [compact], sentences };

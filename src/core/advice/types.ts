@@ -1,5 +1,4 @@
 import type { Snapshot } from '../context/state';
-import type { Miss } from '../context/types';
 import type { ClientSettings } from '../cost/limits';
 import type { Pricing } from '../cost/quote';
 import type { Tokenizer } from '../pricing/models';

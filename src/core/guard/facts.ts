@@ -11,7 +11,6 @@ const CLOCK_SLACK_MS = 5000;
 
 /** A row of `/context`. Only `used` rows take up the window. `name` is the client's text: pass it through `oneLine`. */
 const categorySchema = v.object({ id: v.optional(shortText), name: shortText, kind: shortText, tokens: count });
-export type ContextCategory = v.InferOutput<typeof categorySchema>;
 
 /** What a running client knows and its transcript does not show. The guard writes one for each conversation. */
 export const factsSchema = fileOf({

@@ -64,7 +64,6 @@ export async function install(app: App): Promise<void> {
 
 export async function uninstall(app: App): Promise<void> {
   const removal = await uninstallGuard(app.gauge.configFolder);
-  keepUpToDate(app);
   (removal.presence === 'foreign' ? warn : inform)(describeRemoval(removal, t).join(' '));
 }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { PastedImage } from '../../core/advice/types';
 import { imageSizeOf } from '../../core/tokens/images';
-import { namesIn, readBytes, withFile } from '../disk';
+import { attempt, namesIn, readBytes, withFile } from '../disk';
 import { sessionIdOf } from '../files';
 
 /** A JPEG states its size after its metadata. */
@@ -18,14 +18,10 @@ export function pasteFolderOf(transcript: string, env = process.env): string {
   return join(temporary, user, basename(dirname(transcript)), sessionIdOf(transcript), 'images');
 }
 
-function readImage(path: string, since: number): PastedImage[] {
-  try {
-    const { mtimeMs: at, size: bytes } = statSync(path);
-    if (at <= since || !bytes) return [];
-    return [{ at, bytes, size: imageSizeOf(withFile(path, (descriptor) => readBytes(descriptor, 0, HEADER_BYTES))) }];
-  } catch {
-    return [];
-  }
+function readImage(path: string, since: number): PastedImage | undefined {
+  const { mtimeMs: at, size: bytes } = statSync(path);
+  if (at <= since || !bytes) return undefined;
+  return { at, bytes, size: imageSizeOf(withFile(path, (descriptor) => readBytes(descriptor, 0, HEADER_BYTES))) };
 }
 
 /**
@@ -44,7 +40,7 @@ export class PastedImages {
     private readonly since: number,
     private readonly onChange: () => void,
   ) {
-    this.look();
+    this.rescan();
   }
 
   dispose(): void {
@@ -52,20 +48,22 @@ export class PastedImages {
     this.watcher?.close();
   }
 
-  private look(): void {
+  private rescan(): void {
     this.timer = undefined;
     this.watcher?.close();
     const nearest = this.nearestFolder();
     const [next] = relative(nearest, this.folder).split(sep);
     try {
       this.watcher = watch(nearest, { persistent: false }, (_, name) => {
-        if (!next || !name || name === next || name === basename(nearest)) this.lookSoon();
-      }).on('error', () => this.lookSoon());
+        if (!next || !name || name === next || name === basename(nearest)) this.rescanSoon();
+      }).on('error', () => this.rescanSoon());
     } catch {
       // A folder that cannot be watched costs the paste warning only.
     }
-    if (this.nearestFolder() !== nearest) this.lookSoon();
-    this.images = namesIn(this.folder).flatMap((name) => readImage(join(this.folder, name), this.since));
+    if (this.nearestFolder() !== nearest) this.rescanSoon();
+    this.images = namesIn(this.folder).flatMap(
+      (name) => attempt(() => readImage(join(this.folder, name), this.since)) ?? [],
+    );
   }
 
   private nearestFolder(): string {
@@ -74,9 +72,9 @@ export class PastedImages {
     return folder;
   }
 
-  private lookSoon(): void {
+  private rescanSoon(): void {
     this.timer ??= setTimeout(() => {
-      this.look();
+      this.rescan();
       this.onChange();
     }, SETTLE_MS);
   }

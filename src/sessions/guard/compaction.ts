@@ -11,6 +11,7 @@ import {
   resultSchema,
 } from '../../core/guard/compaction';
 import { conversationFile, FORMAT } from '../../core/guard/files';
+import { attempt } from '../disk';
 import { guardFolder, readGuardFile, writeGuardFile } from './folder';
 import { inspectGuard } from './inspect';
 import { readLiveFacts } from './live';
@@ -38,14 +39,11 @@ export async function requestCompaction(
   if (request !== waiting) writeGuardFile(folder, name, request);
 
   /** False when the guard has taken it, and then its result is on the way. */
-  const withdraw = (): boolean => {
-    try {
+  const withdraw = (): boolean =>
+    attempt(() => {
       unlinkSync(join(folder, name));
       return true;
-    } catch {
-      return false;
-    }
-  };
+    }) ?? false;
   for (;;) {
     await sleep(POLL_MS);
     const result = readGuardFile(configFolder, conversationFile(sessionId, 'result'), resultSchema);

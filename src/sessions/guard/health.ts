@@ -5,7 +5,7 @@ import { GUARD_FILES, isNewerFormat } from '../../core/guard/files';
 import { settingsSchema } from '../../core/guard/settings';
 import { asTexts } from '../../core/transcript/json';
 import { isOlder } from '../../core/version';
-import { namesIn, readJsonFile } from '../disk';
+import { attempt, namesIn, readJsonFile } from '../disk';
 import type { RunningClient } from '../running';
 import { GIT_IGNORE, guardFolder } from './folder';
 import { type Installation, MANIFEST, versionIn } from './inspect';
@@ -18,14 +18,11 @@ const modulesIn = (folder: string): string[] =>
   asTexts(readJsonFile(join(folder, HOOK_LIST)).modules).map((name) => join(HOOKS, name));
 
 /** Nothing for a file behind a link within the guard's folder: the client loads no code from one, and git no rules. */
-function contentOf(folder: string, name: string): Buffer | undefined {
-  try {
+const contentOf = (folder: string, name: string): Buffer | undefined =>
+  attempt(() => {
     const path = join(realpathSync(folder), name);
     return realpathSync(path) === path && statSync(path).isFile() ? readFileSync(path) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+  });
 
 /** Whether the guard is of a later version than the one packaged in `source`. */
 export function isNewer(source: string, { version }: Installation): boolean {
