@@ -9,7 +9,7 @@ import type { PasteSize } from './paste-quote';
 export function sizePaste({ text, images }: Paste, calibration: ThreadState['calibration']): PasteSize {
   const on = (tokenizer: Tokenizer) => {
     const pictured = sumOf(images, (size) => imageTokens(size, tokenizer));
-    const { tokens, upper } = text ? estimateText(text, tokenizer, undefined, calibration) : { tokens: 0, upper: 0 };
+    const { tokens, upper } = estimateText(text, tokenizer, undefined, calibration);
     return { tokens: tokens + pictured, upper: upper + pictured };
   };
   return { old: on('old'), new: on('new'), images: images.length, imageBytes: sumOf(images, ({ bytes }) => bytes) };

@@ -1,6 +1,6 @@
 import { type ImageSize, imageSizeOf } from '../tokens/images';
+import { withPlainNewlines } from '../tokens/normalize';
 import { pdfPageCount } from '../tokens/pdf';
-import { withPlainNewlines } from './normalize';
 import { hasTooManyValues, readNotebook } from './notebook';
 
 /** A million tokens, the largest window, is about 3 MB of text, and the API takes no request over 32 MB. */

@@ -5,7 +5,6 @@ import { type Estimate, estimateText } from '../tokens/measure';
 import { pdfTokens } from '../tokens/pdf';
 import type { Calibration } from '../tokens/sum';
 import type { Content, InputPart } from './content';
-import { composed } from './normalize';
 
 /** How an input would reach the model, which decides whose limits apply. Nothing cuts a paste. */
 export type Route = 'file' | 'output' | 'paste';
@@ -37,8 +36,7 @@ export const sumOf = <T>(list: T[], pick: (entry: T) => number): number =>
 
 /** `path` tells the type of a text. */
 function estimatePart(part: InputPart, tokenizer: Tokenizer, path: string, calibration?: Calibration): Estimate {
-  if (part.type === 'text')
-    return part.text ? estimateText(composed(part.text), tokenizer, path, calibration) : { tokens: 0, upper: 0 };
+  if (part.type === 'text') return estimateText(part.text, tokenizer, path, calibration);
   if (part.type === 'pdf') return pdfTokens(part.pages, tokenizer);
   const tokens = imageTokens(part.size, tokenizer);
   return { tokens, upper: tokens };

@@ -4,6 +4,7 @@ import type { Block } from '../transcript/blocks';
 import type { ShapeEvent } from '../transcript/events';
 import { jsonOf } from '../transcript/json';
 import { imageTokensOf, pdfTokensOf } from './media';
+import { composed, withPlainNewlines } from './normalize';
 import { type FeatureCounts, scan } from './scan';
 import { type Calibration, marginOf, Sum } from './sum';
 
@@ -51,7 +52,11 @@ function sharedFraming(key: string, make: () => Measure['framing']): Measure['fr
 export function measureBlock(block: Block, role = 'prompt'): Measure {
   switch (block.type) {
     case 'text':
-      return { text: scan(block.text), style: role, framing: sharedFraming(role, () => ({ [`text.${role}`]: 1 })) };
+      return {
+        text: scan(composed(block.text)),
+        style: role,
+        framing: sharedFraming(role, () => ({ [`text.${role}`]: 1 })),
+      };
     case 'image':
       return { media: imageTokensOf(block.base64), framing: { image: 1 } };
     case 'pdf':
@@ -98,9 +103,11 @@ export function measureShape({ system, tools }: ShapeEvent): Measure {
 export const tokensOf = (measure: Measure, tokenizer: Tokenizer, calibration?: Calibration): number =>
   Math.round(new Sum(tokenizer).add(measure).tokens(calibration));
 
-/** `path` tells the file's type, and `calibration` is a conversation's `ThreadState.calibration`. */
+/** The one size of a paste or a file's text. `path` tells the file's type, and `calibration` is a conversation's. */
 export function estimateText(text: string, tokenizer: Tokenizer, path?: string, calibration?: Calibration): Estimate {
-  const sum = new Sum(tokenizer).add({ text: scan(text), style: styleOfFile(path) ?? 'prompt' });
-  const tokens = Math.max(Math.round(sum.tokens(calibration)), text ? 1 : 0);
+  if (!text) return { tokens: 0, upper: 0 };
+  const counts = scan(composed(withPlainNewlines(text)));
+  const sum = new Sum(tokenizer).add({ text: counts, style: styleOfFile(path) ?? 'prompt' });
+  const tokens = Math.max(Math.round(sum.tokens(calibration)), 1);
   return { tokens, upper: tokens + Math.ceil(marginOf(sum, calibration)) };
 }

@@ -15,7 +15,7 @@ const failed = (reason: unknown): CompactionOutcome => ({
 /** The client knows no size from a compaction until the next response, which is how success shows. */
 export async function compact(host: Host, session: GuardSession, agreedUsd: number | null): Promise<CompactionOutcome> {
   try {
-    const situation = session.situation(await session.observe(host, await readPreferences(host)));
+    const situation = session.situation(await session.poll(host, await readPreferences(host)));
     const usd = situation ? withPrices(situation).price({ kind: 'compact' }).usd : null;
     if (hasRisen(agreedUsd, usd)) return { kind: 'dearer', usd };
     const tokensBefore = (await host.usage()).context.tokens;

@@ -101,6 +101,6 @@ export class Guard {
 
   private async refresh(host: Host, turnEnded = false): Promise<void> {
     const [{ session, reporter }, preferences] = await Promise.all([this.current(host), readPreferences(host)]);
-    await reporter.report(host, await session.observe(host, preferences), turnEnded);
+    await reporter.report(host, await session.poll(host, preferences), turnEnded);
   }
 }

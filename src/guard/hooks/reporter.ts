@@ -2,7 +2,7 @@ import { HEARTBEAT_MS, type LiveFacts } from '../../core/guard/facts';
 import { conversationFile, FORMAT } from '../../core/guard/files';
 import type { Usage } from './client';
 import type { Host } from './host';
-import { type GuardSession, type Observation, reportedCache } from './session';
+import { type GuardSession, type Poll, reportedCache } from './session';
 import { writeFile } from './store';
 
 /** Keeps one conversation's facts file up to date. */
@@ -17,7 +17,7 @@ export class Reporter {
   constructor(private readonly session: GuardSession) {}
 
   /** Writes only what has changed, and a heartbeat. Counting categories takes the client's time, so not in a turn. */
-  async report(host: Host, { usage, chosen, isBusy, read }: Observation, turnEnded: boolean): Promise<void> {
+  async report(host: Host, { usage, chosen, isBusy, read }: Poll, turnEnded: boolean): Promise<void> {
     const mayCount = turnEnded || !isBusy;
     const now = Date.now();
     const about = `${chosen.model} ${usage.context.tokens}`;

@@ -19,7 +19,7 @@ interface Chosen {
 }
 
 /** What the client said at one moment, and its transcript as far as it had been written. */
-export interface Observation {
+export interface Poll {
   at: number;
   usage: Usage;
   chosen: Chosen;
@@ -46,7 +46,7 @@ export class GuardSession {
   putOff: string | undefined;
   askedAt: number | undefined;
   transcript: Transcript | undefined;
-  latest: Observation | undefined;
+  latest: Poll | undefined;
   /** A command or a switch has come since the last prompt, and `latest` may be from before it. */
   isUnsettled = false;
   private sentWith: Chosen | undefined;
@@ -81,7 +81,7 @@ export class GuardSession {
     return { model, effort: panel?.effortLevel };
   }
 
-  async observe(host: Host, preferences: Preferences | undefined): Promise<Observation> {
+  async poll(host: Host, preferences: Preferences | undefined): Promise<Poll> {
     const { surface } = this.client;
     const at = Date.now();
     const [usage, chosen, { state, transcriptPath }] = await Promise.all([
@@ -89,20 +89,20 @@ export class GuardSession {
       this.chosen(host),
       host.info(),
     ]);
-    const observation: Observation = { at, usage, chosen, isBusy: state?.status === 'busy' };
+    const poll: Poll = { at, usage, chosen, isBusy: state?.status === 'busy' };
     if (JSON.stringify(chosen) !== JSON.stringify(this.latest?.chosen)) this.chosenAt = at;
     if (preferences && surface !== 'headless') {
       if (this.transcript?.file.path !== transcriptPath || this.transcript.models !== preferences.models) {
         this.transcript = new Transcript({ path: transcriptPath, source: { role: 'main' } }, preferences.models);
       }
-      observation.read = { ...(await this.transcript.read(host)), preferences };
+      poll.read = { ...(await this.transcript.read(host)), preferences };
     }
-    if (at >= (this.latest?.at ?? 0) || (this.latest?.at ?? 0) > Date.now()) this.latest = observation;
-    return observation;
+    if (at >= (this.latest?.at ?? 0) || (this.latest?.at ?? 0) > Date.now()) this.latest = poll;
+    return poll;
   }
 
   /** The transcript, corrected by what the client said. */
-  situation({ usage, chosen, read }: Observation): Situation | undefined {
+  situation({ usage, chosen, read }: Poll): Situation | undefined {
     if (!read) return undefined;
     const situation = situationOf(read.conversation, read.preferences);
     const { snapshot, pricing } = situation;

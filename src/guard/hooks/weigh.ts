@@ -11,7 +11,7 @@ import { Transcript } from './transcript';
 
 /** How long a question waits for the rest of a long transcript, which the price of compacting needs. */
 const BACKLOG_WAIT_MS = 2000;
-/** The guard observes the client every second, so an older observation means a fault, or that the machine has slept. */
+/** The guard polls the client every second, so an older poll means a fault, or that the machine has slept. */
 const OBSERVATION_LASTS_MS = 3000;
 
 /** What a hook has to work with. */
@@ -29,9 +29,9 @@ const isTyped = ({ client }: GuardSession, { kind }: Prompt['origin']): boolean 
 async function decide(watch: Watch, judge: (situation: Situation) => Hold | undefined): Promise<Hold | undefined> {
   const { host, session, preferences } = watch;
   const judgeNow = async () => {
-    const observation = await session.observe(host, preferences);
-    const situation = session.situation(observation);
-    return { hold: situation && judge(situation), complete: observation.read?.complete };
+    const poll = await session.poll(host, preferences);
+    const situation = session.situation(poll);
+    return { hold: situation && judge(situation), complete: poll.read?.complete };
   };
   const early = await judgeNow();
   if (!early.hold || early.complete) return early.hold;
