@@ -1,5 +1,5 @@
 import { formatPercent } from '../core/format';
-import type { ScanOptions } from '../sessions/history/digests';
+import type { ScanOptions } from '../sessions/history/load';
 import { tuneForShortRun } from './tuning';
 
 const QUIET_FOR = 400;

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { attempt } from './disk';
 
 const MAX_GENERATIONS = 32;
 const LIST_PROCESSES =
@@ -11,13 +12,8 @@ const LIST_PROCESSES =
       ]
     : ['ps', '-Aww', '-o', 'pid=,ppid=,args='];
 
-function readProc(pid: number, file: 'stat' | 'cmdline'): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
+const readProc = (pid: number, file: 'stat' | 'cmdline'): string =>
+  attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
 
 /** On Linux. The fields follow the program's name, which can hold spaces and brackets. */
 function statOf(pid: number): { state?: string; parent: number; startTime?: string } {
@@ -28,11 +24,7 @@ function statOf(pid: number): { state?: string; parent: number; startTime?: stri
 
 /** `startTime`, where both sides know it, tells a client from a later process that was given its id. */
 export function isRunning(pid: number, startTime?: string): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  if (!attempt(() => process.kill(pid, 0))) return false;
   const stat = statOf(pid);
   return stat.state !== 'Z' && (!startTime || !stat.startTime || stat.startTime === startTime);
 }
@@ -45,13 +37,8 @@ function processLookup(): Lookup {
   const [program = '', ...args] = LIST_PROCESSES;
   // Loaded only here, since it would add milliseconds to every start.
   const { execFileSync } = process.getBuiltinModule('node:child_process');
-  try {
-    return lookupIn(
-      execFileSync(program, args, { encoding: 'utf8', timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true }),
-    );
-  } catch {
-    return () => undefined;
-  }
+  const options = { encoding: 'utf8', timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true } as const;
+  return lookupIn(attempt(() => execFileSync(program, args, options)) ?? '');
 }
 
 /** A listing has a line for each process: its id, its parent's and its command line. */

@@ -14,7 +14,6 @@ import { comparePlanUse, type TypedReading } from '../../core/plan/plan-use';
 import { spendingOf } from '../../core/plan/spending';
 import { blockUsageOf } from '../../core/plan/usage';
 import type { ModelTable } from '../../core/pricing/models';
-import type { Call } from '../../core/transcript/usage';
 import { readPlanHistory } from '../guard/live';
 import { loadHistory, readTitle } from '../history/load';
 import { readConversation } from '../reader';
@@ -126,8 +125,7 @@ export class HistoryFeed {
     const block = { start: chosen.start, end: chosen.end };
     const sessions = new Set(threadsIn(history, block).map(({ session }) => session));
     const misses = [...sessions].flatMap((session) => this.missesIn(session));
-    const calls: Call[] = [];
-    history.entries.forEach((call) => void calls.push(call));
+    const calls = history.entries.map((call) => call);
     const spending = spendingOf(calls, models);
     const plan = comparePlanUse(block, { blocks, typed, spending, recorded: readPlanHistory(this.configFolder) });
     return [

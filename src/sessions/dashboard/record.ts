@@ -1,5 +1,5 @@
 import { Cursor } from '../../core/transcript/cursor';
-import { readWanted } from '../disk';
+import { attempt, readWanted } from '../disk';
 
 const CHUNK_BYTES = 2 ** 20;
 const LONGEST_DOCUMENT = 5_000_000;
@@ -23,11 +23,8 @@ const withoutBinary = (key: string, value: unknown): unknown =>
 
 /** One line of a transcript, laid out for reading. The file itself can be too large for an editor. */
 export function readRecord(path: string, line: number): string | undefined {
-  let text = lineOf(path, line);
-  try {
-    text &&= JSON.stringify(JSON.parse(text), withoutBinary, 2);
-  } catch {
-    // A damaged line is shown as it is.
-  }
+  const raw = lineOf(path, line);
+  // A damaged line is shown as it is.
+  const text = raw && (attempt(() => JSON.stringify(JSON.parse(raw), withoutBinary, 2)) ?? raw);
   return text && text.length > LONGEST_DOCUMENT ? `${text.slice(0, LONGEST_DOCUMENT)}…` : text;
 }

@@ -2,11 +2,18 @@ import { basename, resolve } from 'node:path';
 import { type History, historyOf, type IndexedSession, type SessionFile } from '../../core/history/history';
 import type { TranscriptRecord } from '../../core/transcript/events';
 import { Titles } from '../../core/transcript/titles';
+import { Store } from '../cache';
 import { sessionIdOf } from '../files';
 import { findFirst } from '../records';
 import { MAX_NAME_LENGTH, projectNameOf } from '../workspace';
-import { digestsOf, type ScanOptions, storeFor } from './digests';
-import { type WalkedProject, walkProjects } from './walk';
+import { type RunOptions, runTasks } from './pool';
+import { Refresh, type Shard } from './refresh';
+import { type Project, walkProjects } from './walk';
+
+export interface ScanOptions extends RunOptions {
+  /** Where the index is kept, or `false` for none. By default, in the user's cache folder. */
+  indexFolder?: string | false;
+}
 
 /** The client deletes old transcripts at any time, so what is gone, or is no file at all, is no failure. */
 const NOTHING_THERE = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'];
@@ -19,7 +26,7 @@ function projectOf(name: string, cwd = ''): string {
   return isWhole && projectNameOf(root).slice(0, MAX_NAME_LENGTH) === name.slice(0, MAX_NAME_LENGTH) ? root : name;
 }
 
-function sessionsOf({ folder, owners }: WalkedProject, files: SessionFile[]): IndexedSession[] {
+function sessionsOf({ folder, owners }: Project, files: SessionFile[]): IndexedSession[] {
   const byId = new Map<string, [SessionFile, ...SessionFile[]]>();
   for (const file of files) {
     const isMain = file.source.role === 'main';
@@ -44,14 +51,19 @@ export async function loadHistory(configFolder: string, options: ScanOptions = {
     if (!NOTHING_THERE.includes(error.code ?? '')) unreadable.push(`${path} (${error.code ?? error.message})`);
   };
   const projects = walkProjects(root, onError);
-  const results = await digestsOf(projects, options);
-  storeFor(options)?.sweep(
-    root,
-    projects.map(({ folder }) => folder),
-  );
+  const store = options.indexFolder === false ? undefined : new Store<Shard>('usage.index', options.indexFolder);
+  store?.sweep();
+  const refreshes = projects.map((project) => new Refresh(project, store));
+  const tasks = refreshes.flatMap((refresh) => refresh.tasks);
+  try {
+    await runTasks(tasks, options);
+  } finally {
+    // A cancelled scan keeps the files that it finished.
+    for (const refresh of refreshes) refresh.save();
+  }
   const sessions = projects.flatMap((project, index) => {
     const files = project.files.flatMap(({ path }) => {
-      const result = results[index]?.get(path);
+      const result = refreshes[index]?.results.get(path);
       if (result instanceof Error) onError(path, result);
       return !result || result instanceof Error ? [] : result;
     });

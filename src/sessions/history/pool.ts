@@ -18,7 +18,21 @@ export interface SharedJobs {
 
 export type WorkerResult = [index: number, digest: Digest];
 
-export const bytesOf = (jobs: ScanJob[]): number => jobs.reduce((sum, { start, end }) => sum + end - start, 0);
+/** `finish` gets the job's digest, or why there is none. */
+export interface Task {
+  job: ScanJob;
+  finish(result: Digest | Error): void;
+}
+
+export interface RunOptions {
+  /** In bytes, of those that the index does not cover. */
+  onProgress?: (done: number, total: number) => void;
+  /** Hears of a thread that failed. The results are still whole. */
+  onError?: (message: string) => void;
+  signal?: AbortSignal;
+}
+
+const bytesOf = (jobs: ScanJob[]): number => jobs.reduce((sum, { start, end }) => sum + end - start, 0);
 
 const pause = (): Promise<void> => new Promise((resume) => setImmediate(resume));
 
@@ -30,18 +44,21 @@ async function startWorkers(shared: SharedJobs): Promise<Worker[]> {
   return Array.from({ length }, () => new Worker(join(__dirname, 'scan-worker.js'), { workerData: shared }));
 }
 
-/** Runs each job once, here and on as many other threads as pay. `onDone` gets a digest, or why there is none. */
-export async function runJobs(
-  jobs: ScanJob[],
-  onDone: (index: number, result: Digest | Error) => void,
-  signal?: AbortSignal,
-  onError?: (message: string) => void,
-): Promise<void> {
+/** Runs each job once, here and on as many other threads as pay. */
+export async function runTasks(tasks: Task[], { onProgress, onError, signal }: RunOptions): Promise<void> {
+  const jobs = tasks.map(({ job }) => job);
+  const total = bytesOf(jobs);
+  let done = 0;
   const open = new Set(jobs.keys());
   const next = new Int32Array(new SharedArrayBuffer(4));
   const workers = await startWorkers({ jobs, next });
-  const finish = (index: number, result: Digest | Error) =>
-    open.delete(index) && !signal?.aborted && onDone(index, result);
+  const finish = (index: number, result: Digest | Error) => {
+    const task = tasks[index];
+    if (!task || !open.delete(index) || signal?.aborted) return;
+    task.finish(result);
+    done += bytesOf([task.job]);
+    onProgress?.(done, total);
+  };
   for (const worker of workers) {
     worker.on('message', ([index, digest]: WorkerResult) => finish(index, digest));
     // Whatever a worker fails to do is done below, where an error can be put down to its file.

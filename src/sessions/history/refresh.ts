@@ -2,22 +2,20 @@ import { statSync } from 'node:fs';
 import type { ConversationFile } from '../../core/conversation/reader';
 import { type Digest, joinDigests } from '../../core/history/digest';
 import type { SessionFile } from '../../core/history/history';
-import type { ScanJob } from './scan';
-import type { Shard } from './shard';
+import type { Store } from '../cache';
+import type { Task } from './pool';
 import { hasOnlyGrown, isUnchanged, type Stamp, stampOf } from './stamp';
-import type { IndexStore } from './store';
+import type { Project } from './walk';
 
 /** Large files are cut into jobs of this size, so that threads share them and a scan can stop soon. */
 const JOB_BYTES = 4 * 2 ** 20;
 
-export interface Project {
-  folder: string;
-  files: ConversationFile[];
-}
+/** One project's part of the index: what is known of each of its files, by path. */
+export type Shard = Map<string, { stamp: Stamp; digest: Digest }>;
 
 /** Brings one project's part of the index up to date. */
 export class Refresh {
-  readonly tasks: { job: ScanJob; finish(result: Digest | Error): void }[] = [];
+  readonly tasks: Task[] = [];
   readonly results = new Map<string, SessionFile | Error>();
   private readonly shard: Shard;
   private unfinished = 0;
@@ -25,7 +23,7 @@ export class Refresh {
 
   constructor(
     private readonly project: Project,
-    private readonly store: IndexStore | undefined,
+    private readonly store: Store<Shard> | undefined,
   ) {
     this.shard = store?.read(project.folder) ?? new Map();
     for (const file of project.files) {

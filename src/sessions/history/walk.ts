@@ -2,18 +2,19 @@ import { type Dirent, readdirSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { ConversationFile } from '../../core/conversation/reader';
 import { sourceOf } from '../files';
-import type { Project } from './refresh';
 
 /** Links can make a loop. Real subagent folders are three deep. */
 const MAX_DEPTH = 8;
 
-export interface WalkedProject extends Project {
+export interface Project {
+  folder: string;
+  files: ConversationFile[];
   /** For each file in a session's folder, that session's id. */
   owners: Map<string, string>;
 }
 
 /** Every file that holds usage under a config folder's `projects`, in a fixed order. */
-export function walkProjects(root: string, onError: (path: string, error: Error) => void): WalkedProject[] {
+export function walkProjects(root: string, onError: (path: string, error: Error) => void): Project[] {
   // `join` would normalise thousands of paths that are already normal.
   const each = (folder: string, visit: (path: string, entry: Dirent) => void): void => {
     let entries: Dirent[] = [];
@@ -25,7 +26,7 @@ export function walkProjects(root: string, onError: (path: string, error: Error)
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) visit(folder + sep + entry.name, entry);
   };
 
-  const projects: WalkedProject[] = [];
+  const projects: Project[] = [];
   each(root, (folder) => {
     const files: ConversationFile[] = [];
     const owners = new Map<string, string>();
