@@ -1,5 +1,6 @@
 import { send, t, useReceived } from '../host';
 import { pathEnd } from '../words';
+import { Button } from './button';
 
 export function Masthead() {
   const message = useReceived('now');
@@ -15,9 +16,7 @@ export function Masthead() {
         <p class="muted clip">{facts.filter(Boolean).join(' · ') || '\u00a0'}</p>
       </div>
       {message?.past && (
-        <button type="button" class="button" onClick={() => send({ type: 'followLive' })}>
-          {t('Back to the current conversation')}
-        </button>
+        <Button label={t('Back to the current conversation')} onClick={() => send({ type: 'followLive' })} />
       )}
     </header>
   );

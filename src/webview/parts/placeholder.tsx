@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { ViewRequest } from '../../core/dashboard/page-messages';
 import { receive, send, t, useReceived } from '../host';
+import { Button } from './button';
 
 export function Empty({ title, text, children }: { title: string; text: string; children?: ComponentChildren }) {
   return (
@@ -34,9 +35,7 @@ export function Awaiting() {
   if (!absence) return <Loading />;
   return (
     <Empty title={t('No conversation to show')} text={absence}>
-      <button type="button" class="button" onClick={() => receive({ type: 'navigate', view: 'history' })}>
-        {t('Browse past conversations')}
-      </button>
+      <Button label={t('Browse past conversations')} onClick={() => receive({ type: 'navigate', view: 'history' })} />
     </Empty>
   );
 }
@@ -55,17 +54,13 @@ export function Scanning({ request }: { request: ViewRequest }) {
   if (scan?.state === 'cancelled') {
     return (
       <Empty title={t('Cancelled')} text={t('The history has not been read to the end.')}>
-        <button type="button" class="button" onClick={() => send({ type: 'show', request })}>
-          {t('Read it again')}
-        </button>
+        <Button label={t('Read it again')} onClick={() => send({ type: 'show', request })} />
       </Empty>
     );
   }
   return (
     <Loading text={t('Reading the history…')} share={scan?.state === 'running' ? scan.share : undefined}>
-      <button type="button" class="button" onClick={() => send({ type: 'cancelScan' })}>
-        {t('Cancel')}
-      </button>
+      <Button label={t('Cancel')} onClick={() => send({ type: 'cancelScan' })} />
     </Loading>
   );
 }

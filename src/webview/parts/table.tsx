@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatCount } from '../../core/format';
 import { t } from '../host';
+import { Button } from './button';
 
 export interface Column<Row> {
   heading: string;
@@ -56,9 +57,11 @@ export function Table<Row>({ label, columns, rows, total, limit = 50, keyOf }: T
         {total && <tfoot>{draw(total)}</tfoot>}
       </table>
       {rows.length > shown && (
-        <button type="button" class="link" onClick={() => setShown(shown + MORE_ROWS)}>
-          {t('Show more ({0} left)', formatCount(rows.length - shown))}
-        </button>
+        <Button
+          look="link"
+          label={t('Show more ({0} left)', formatCount(rows.length - shown))}
+          onClick={() => setShown(shown + MORE_ROWS)}
+        />
       )}
     </div>
   );

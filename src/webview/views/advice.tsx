@@ -1,5 +1,6 @@
 import type { Now } from '../../core/dashboard/host-messages';
 import { receive, send } from '../host';
+import { Button } from '../parts/button';
 
 export function StandingAdvice({ now: { advice, path } }: { now: Now }) {
   return advice.map(({ kind, text, warning, offers }) => (
@@ -7,18 +8,16 @@ export function StandingAdvice({ now: { advice, path } }: { now: Now }) {
       <p>{text}</p>
       <div class="row">
         {offers.map((offer) => (
-          <button
+          <Button
             key={offer.id}
-            type="button"
-            class={offer.id === 'details' ? 'button' : 'button primary'}
+            label={offer.label}
+            look={offer.id === 'details' ? 'button' : 'button primary'}
             onClick={() =>
               offer.id === 'details'
                 ? receive({ type: 'navigate', view: offer.view })
                 : send({ type: 'takeOffer', path, kind, id: offer.id, usd: offer.usd })
             }
-          >
-            {offer.label}
-          </button>
+          />
         ))}
       </div>
     </div>

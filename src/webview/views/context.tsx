@@ -3,6 +3,7 @@ import { formatCount, formatTokens } from '../../core/format';
 import { Swatch } from '../charts/legend';
 import { type Tile, Treemap } from '../charts/treemap';
 import { send, t, useKeptForConversation, useReceived, useSaved, useShow } from '../host';
+import { Button } from '../parts/button';
 import { Card } from '../parts/card';
 import { Clipped, FileLink, LineLink } from '../parts/links';
 import { Awaiting, NoRequests } from '../parts/placeholder';
@@ -79,9 +80,7 @@ export function ContextView() {
         <nav ref={crumbs} class="row crumbs" tabIndex={-1} aria-label={t('Level')}>
           {[t('Everything'), ...trail.map(({ name }) => name)].map((name, depth) =>
             depth < trail.length ? (
-              <button key={depth} type="button" class="link" onClick={() => enter(here.slice(0, depth))}>
-                {name} ›
-              </button>
+              <Button key={depth} look="link" label={`${name} ›`} onClick={() => enter(here.slice(0, depth))} />
             ) : (
               <span key={depth}>
                 {name} · {t('{0} tokens', formatCount(whole.tokens))} · {describeCarried(whole)}

@@ -3,6 +3,7 @@ import type { TypedReading } from '../../core/plan/plan-use';
 import type { BlockUsage } from '../../core/plan/usage';
 import { describePlanUse, describeUsage } from '../../core/plan/usage-words';
 import { send, t, useKept, useReceived, useShow } from '../host';
+import { Button } from '../parts/button';
 import { Card } from '../parts/card';
 import { NumberField } from '../parts/number-field';
 import { NoHistory, Scanning } from '../parts/placeholder';
@@ -64,9 +65,7 @@ export function ExplainView() {
   const { plan } = usage;
   const isOdd = plan && (plan.unexplained.length > 0 || plan.verdict === 'higher' || plan.verdict === 'nothingHere');
   const copy = (
-    <button type="button" class="button primary" onClick={() => send({ type: 'copy', text: markdown })}>
-      {t('Copy Markdown')}
-    </button>
+    <Button look="button primary" label={t('Copy Markdown')} onClick={() => send({ type: 'copy', text: markdown })} />
   );
   return (
     <>

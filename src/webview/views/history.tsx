@@ -1,6 +1,7 @@
 import type { HistoryQuery } from '../../core/dashboard/page-messages';
 import { formatCount } from '../../core/format';
 import { send, t, useReceived, useSaved, useShow } from '../host';
+import { Button } from '../parts/button';
 import { Card } from '../parts/card';
 import { NoHistory, Scanning } from '../parts/placeholder';
 import { ToggleGroup } from '../parts/toggle-group';
@@ -21,9 +22,7 @@ export function HistoryView() {
 
   const periods = { 1: t('Today'), 7: t('Last 7 days'), 30: t('Last 30 days'), 0: t('All time') };
   const exportAs = (format: 'csv' | 'json') => (
-    <button type="button" class="button" onClick={() => send({ type: 'export', format, ...query })}>
-      {t('Export {0}', format.toUpperCase())}
-    </button>
+    <Button label={t('Export {0}', format.toUpperCase())} onClick={() => send({ type: 'export', format, ...query })} />
   );
   const total = (
     <p data-total>

@@ -4,6 +4,7 @@ import type { Range } from '../../core/dashboard/timeline-range';
 import { formatCount } from '../../core/format';
 import { TimelineChart } from '../charts/timeline-chart';
 import { receive, t, useReceived, useShow } from '../host';
+import { Button } from '../parts/button';
 import { Card, Stats } from '../parts/card';
 import { Awaiting, Loading, NoRequests } from '../parts/placeholder';
 import { type Column, Table } from '../parts/table';
@@ -43,11 +44,7 @@ function Growth() {
     zoomTimeline(chosen);
     openTimeline();
   }
-  const link = (
-    <button type="button" class="link" onClick={openTimeline}>
-      {t('Open timeline')}
-    </button>
-  );
+  const link = <Button look="link" label={t('Open timeline')} onClick={openTimeline} />;
   return (
     <Card title={t('Context by request')} aside={link}>
       {timeline && count > 0 && (

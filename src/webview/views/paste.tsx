@@ -4,6 +4,7 @@ import type { Paste } from '../../core/dashboard/page-messages';
 import { MAX_PASTE_CHARACTERS, MAX_PASTE_IMAGES } from '../../core/dashboard/views';
 import { formatCount, formatSignedUsd, formatTokens } from '../../core/format';
 import { send, t, useKept } from '../host';
+import { Button } from '../parts/button';
 import { Card, Stats } from '../parts/card';
 import { usd } from '../words';
 
@@ -78,11 +79,7 @@ export function PasteBox({ quote }: { quote: PasteQuote | undefined }) {
     ...images.map(({ width, height }) => t('Image, {0} × {1}', width, height)),
   ];
   const isFilled = Boolean(typed) || attached.length > 0;
-  const clear = (
-    <button type="button" class="link" onClick={() => change(EMPTY)}>
-      {t('Empty the box')}
-    </button>
-  );
+  const clear = <Button look="link" label={t('Empty the box')} onClick={() => change(EMPTY)} />;
   return (
     <Card title={t('Price a paste')} aside={isFilled && clear}>
       <textarea

@@ -10,6 +10,7 @@ import { formatCount } from '../../core/format';
 import { describeMarks } from '../charts/request-tip';
 import { TimelineChart } from '../charts/timeline-chart';
 import { t, useKeptForConversation, useReceived, useShow } from '../host';
+import { Button } from '../parts/button';
 import { Card } from '../parts/card';
 import { Clipped, LineLink } from '../parts/links';
 import { Awaiting, NoRequests } from '../parts/placeholder';
@@ -23,14 +24,6 @@ export function useZoom(count: number): [Range, (range: Range) => void] {
   const [zoom, setZoom] = useKeptForConversation<Range | undefined>('zoom', undefined);
   const range = zoom ? fitRange(zoom, count) : { start: 0, end: count };
   return [range, (chosen) => setZoom(chosen.end - chosen.start < count ? chosen : undefined)];
-}
-
-function Button({ label, disabled, onClick }: { label: string; disabled: boolean; onClick: () => void }) {
-  return (
-    <button type="button" class="button" aria-disabled={disabled} onClick={disabled ? undefined : onClick}>
-      {label}
-    </button>
-  );
 }
 
 /** The requests in the charts' range, latest first. */
