@@ -1,8 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import type { Series } from './series';
 
-export const Swatch = ({ colour }: { colour: string }) => (
-  <span class="swatch" style={{ background: `var(--${colour})` }} />
+export const SeriesName = ({ colour, name }: { colour: string; name: string }) => (
+  <>
+    <span class="swatch" style={{ background: `var(--${colour})` }} />
+    {name}
+  </>
 );
 
 export function Legend({ series, children }: { series: Series[]; children?: ComponentChildren }) {
@@ -10,8 +13,7 @@ export function Legend({ series, children }: { series: Series[]; children?: Comp
     <ul class="legend">
       {series.map(({ key, name }) => (
         <li key={key}>
-          <Swatch colour={key} />
-          {name}
+          <SeriesName colour={key} name={name} />
         </li>
       ))}
       {children}

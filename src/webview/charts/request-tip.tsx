@@ -5,7 +5,7 @@ import { type PackedTimeline, type Stack, stackAt, type TimelineRequest } from '
 import { formatCount, formatTokens, formatUsd } from '../../core/format';
 import { t } from '../host';
 import { usd, when } from '../words';
-import { Swatch } from './legend';
+import { SeriesName } from './legend';
 import { SERIES } from './series';
 import { MARK_NAMES } from './timeline-legend';
 
@@ -48,8 +48,7 @@ export function RequestTip({ timeline, request, stack, left }: RequestTipProps) 
             value > 0 && (
               <li key={key}>
                 <span class="clip">
-                  <Swatch colour={key} />
-                  {name}
+                  <SeriesName colour={key} name={name} />
                 </span>
                 {format(value)}
               </li>

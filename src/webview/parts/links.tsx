@@ -25,8 +25,8 @@ export function FileLink({ path }: { path: string }) {
 }
 
 /** Text that is cut to its column, and whole in a tooltip. */
-export const Clipped = ({ text }: { text: string }) => (
-  <span class="clip" title={text}>
+export const Clipped = ({ text, title = text }: { text: string; title?: string }) => (
+  <span class="clip" title={title}>
     {text}
   </span>
 );

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { formatCount } from '../../core/format';
 import { t } from '../host';
 import { Button } from './button';
+import { Card } from './card';
 
 export interface Column<Row> {
   heading: string;
@@ -66,3 +67,10 @@ export function Table<Row>({ label, columns, rows, total, limit = 50, keyOf }: T
     </div>
   );
 }
+
+/** A card with only a table in it, under the table's label. */
+export const TableCard = <Row,>({ note, ...table }: TableProps<Row> & { note?: string }) => (
+  <Card title={table.label} note={note}>
+    <Table {...table} />
+  </Card>
+);

@@ -2,9 +2,8 @@ import type { Composition, Weight } from '../../core/analysis/types';
 import { describeGroup } from '../../core/analysis/words';
 import { formatCount } from '../../core/format';
 import { t } from '../host';
-import { Card } from '../parts/card';
 import { Clipped, FileLink, LineLink } from '../parts/links';
-import { type Column, Table } from '../parts/table';
+import { type Column, TableCard } from '../parts/table';
 import { describeCarried, largestFirst, type Measure, nameOfItem } from './context-parts';
 
 export const WEIGHT_COLUMNS: Column<Weight>[] = [
@@ -24,16 +23,8 @@ export function Heaviest({ composition, measure }: { composition: Composition; m
     { heading: t('Times sent'), cell: ({ requests }) => formatCount(requests) },
     { heading: t('Line'), cell: ({ line }) => <LineLink line={line} /> },
   ];
-  return (
-    <Card title={t('Heaviest items')}>
-      <Table
-        label={t('Heaviest items')}
-        columns={columns}
-        rows={largestFirst(composition.heaviest, measure)}
-        limit={10}
-      />
-    </Card>
-  );
+  const rows = largestFirst(composition.heaviest, measure);
+  return <TableCard label={t('Heaviest items')} columns={columns} rows={rows} limit={10} />;
 }
 
 const groupOf = ({ group, named }: Composition['heaviest'][number]) => describeGroup({ name: group, named }, t);
@@ -44,9 +35,5 @@ export function Files({ composition: { files }, measure }: { composition: Compos
     { heading: t('Items'), cell: ({ items }) => formatCount(items) },
     ...WEIGHT_COLUMNS,
   ];
-  return (
-    <Card title={t('Heaviest files')}>
-      <Table label={t('Heaviest files')} columns={columns} rows={largestFirst(files, measure)} limit={10} />
-    </Card>
-  );
+  return <TableCard label={t('Heaviest files')} columns={columns} rows={largestFirst(files, measure)} limit={10} />;
 }

@@ -1,6 +1,6 @@
 import { useRef } from 'preact/hooks';
 import { formatCount, formatTokens } from '../../core/format';
-import { Swatch } from '../charts/legend';
+import { SeriesName } from '../charts/legend';
 import { type Tile, Treemap } from '../charts/treemap';
 import { send, t, useKeptForConversation, useReceived, useSaved, useShow } from '../host';
 import { Button } from '../parts/button';
@@ -58,8 +58,7 @@ export function ContextView() {
     if (!inside) return path ? <FileLink path={path} /> : <Clipped text={name} />;
     return (
       <button type="button" class="link clip" onClick={() => enter([...here, key])}>
-        <Swatch colour={category} />
-        {name}
+        <SeriesName colour={category} name={name} />
       </button>
     );
   };

@@ -5,31 +5,28 @@ import { describeMissReason } from '../../core/cost/miss-words';
 import { formatCount, formatTokens, formatUsd } from '../../core/format';
 import type { Totals } from '../../core/pricing/tally';
 import { oneLine } from '../../core/text';
-import { Swatch } from '../charts/legend';
+import { SeriesName } from '../charts/legend';
 import { Shares } from '../charts/shares';
 import { receive, t, useReceived, useShow } from '../host';
 import { Card } from '../parts/card';
 import { Clipped, LineLink } from '../parts/links';
 import { Awaiting, NoRequests } from '../parts/placeholder';
-import { type Column, Table } from '../parts/table';
+import { type Column, Table, TableCard } from '../parts/table';
 import { percent, usd, when } from '../words';
 import { describeRequests, totalUsd } from './now-stats';
+
+export const Total = ({ totals }: { totals: Totals }) => (
+  <p data-total>
+    <strong>{totalUsd(totals)}</strong> <span class="muted">· {describeRequests(totals)}</span>
+  </p>
+);
 
 function ByKind({ breakdown: { byKind, total } }: { breakdown: Breakdown }) {
   const rows = byKind
     .filter((row) => row.tokens || row.usd)
     .map((row) => ({ ...row, key: row.kind, name: describeCostKind(row.kind, t) }));
   const columns: Column<(typeof rows)[number]>[] = [
-    {
-      heading: t('Kind'),
-      cell: ({ key, name }) => (
-        <>
-          <Swatch colour={key} />
-          {name}
-        </>
-      ),
-      kind: 'wide',
-    },
+    { heading: t('Kind'), cell: ({ key, name }) => <SeriesName colour={key} name={name} />, kind: 'wide' },
     { heading: t('Tokens'), cell: ({ tokens }) => formatCount(tokens) },
     { heading: t('Share of tokens'), cell: ({ tokenShare }) => percent(tokenShare) },
     { heading: t('Cost'), cell: (row) => usd(row.usd), kind: 'key' },
@@ -43,11 +40,7 @@ function ByKind({ breakdown: { byKind, total } }: { breakdown: Breakdown }) {
   return (
     <Card
       title={t('Where the money went')}
-      aside={
-        <p data-total>
-          <strong>{totalUsd(total)}</strong> <span class="muted">· {describeRequests(total)}</span>
-        </p>
-      }
+      aside={<Total totals={total} />}
       note={total.usd === null ? undefined : notes.filter(Boolean).join(' ')}
     >
       <Shares label={t('Share of tokens')} parts={rows.map((row) => ({ ...row, share: row.tokenShare }))} />
@@ -72,11 +65,7 @@ function Split({ title, heading, rows }: SplitProps) {
     { heading: t('Cost'), cell: totalUsd, kind: 'key' },
     { heading: t('Share'), cell: ({ usdShare }) => percent(usdShare) },
   ];
-  return (
-    <Card title={title}>
-      <Table label={title} columns={columns} rows={rows} />
-    </Card>
-  );
+  return <TableCard label={title} columns={columns} rows={rows} />;
 }
 
 function Misses({ misses, missCount }: { misses: ThreadMiss[]; missCount: number }) {

@@ -4,6 +4,7 @@ import type { Grouping } from '../../core/history/groupings';
 import type { Totals } from '../../core/pricing/tally';
 import { oneLine } from '../../core/text';
 import { receive, send, t } from '../host';
+import { Clipped } from '../parts/links';
 import { type Column, Table } from '../parts/table';
 import { describeBlock, pathEnd, when, wholePath } from '../words';
 import { useBlock } from './explain';
@@ -43,9 +44,7 @@ export function HistoryTable({ by, rows, totals }: { by: Grouping; rows: History
         {name}
       </button>
     ) : (
-      <span class="clip" title={title}>
-        {name}
-      </span>
+      <Clipped text={name} title={title} />
     );
   }
   const tokens = (heading: string, key: Extract<keyof Totals, `${string}Tokens`>): Column<Totals> => ({

@@ -5,10 +5,10 @@ import { Button } from '../parts/button';
 import { Card } from '../parts/card';
 import { NoHistory, Scanning } from '../parts/placeholder';
 import { ToggleGroup } from '../parts/toggle-group';
+import { Total } from './cost';
 import { HealthCard } from './health';
 import { HistoryChart } from './history-chart';
 import { GROUPING_NAMES, HistoryTable } from './history-table';
-import { describeRequests, totalUsd } from './now-stats';
 
 export function HistoryView() {
   const [query, setQuery] = useSaved<HistoryQuery>('history', { by: 'day', days: 30 });
@@ -16,18 +16,12 @@ export function HistoryView() {
   useShow(request);
   const message = useReceived('history');
   if (!message) return <Scanning request={request} />;
-  const { rows, rowCount, totals, health, unreadable } = message;
-  const { by } = message;
+  const { by, rows, rowCount, totals, health, unreadable } = message;
   if (message.isEmpty) return <NoHistory />;
 
   const periods = { 1: t('Today'), 7: t('Last 7 days'), 30: t('Last 30 days'), 0: t('All time') };
   const exportAs = (format: 'csv' | 'json') => (
     <Button label={t('Export {0}', format.toUpperCase())} onClick={() => send({ type: 'export', format, ...query })} />
-  );
-  const total = (
-    <p data-total>
-      <strong>{totalUsd(totals)}</strong> <span class="muted">· {describeRequests(totals)}</span>
-    </p>
   );
   const cut = t(
     'The first {0} of {1} rows. The total and the exports have them all.',
@@ -60,7 +54,7 @@ export function HistoryView() {
         </p>
       )}
       {health.requests > 0 && <HealthCard health={health} />}
-      <Card title={t('Cost')} aside={total} note={rowCount > rows.length ? cut : undefined}>
+      <Card title={t('Cost')} aside={<Total totals={totals} />} note={rowCount > rows.length ? cut : undefined}>
         <ToggleGroup
           label={t('Group by')}
           names={GROUPING_NAMES}

@@ -7,7 +7,7 @@ import { receive, t, useReceived, useShow } from '../host';
 import { Button } from '../parts/button';
 import { Card, Stats } from '../parts/card';
 import { Awaiting, Loading, NoRequests } from '../parts/placeholder';
-import { type Column, Table } from '../parts/table';
+import { type Column, TableCard } from '../parts/table';
 import { StandingAdvice } from './advice';
 import { Gauge } from './gauge';
 import { statsOf } from './now-stats';
@@ -23,14 +23,9 @@ function PriceList({ rows }: { rows: PriceListRow[] }) {
     }),
   );
   const isUnpriced = rows[0]?.usd === null;
-  return (
-    <Card
-      title={t('Price list')}
-      note={isUnpriced ? t("This model's price is not known. You can add it in the extension's settings.") : undefined}
-    >
-      <Table label={t('Price list')} columns={columns} rows={rows.map((row) => priceListCells(row, t))} />
-    </Card>
-  );
+  const unpriced = t("This model's price is not known. You can add it in the extension's settings.");
+  const cells = rows.map((row) => priceListCells(row, t));
+  return <TableCard label={t('Price list')} note={isUnpriced ? unpriced : undefined} columns={columns} rows={cells} />;
 }
 
 function Growth() {

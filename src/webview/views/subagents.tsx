@@ -1,10 +1,9 @@
 import type { SubagentRow } from '../../core/dashboard/host-messages';
 import { formatCount, formatTokens } from '../../core/format';
 import { t, useReceived, useShow } from '../host';
-import { Card } from '../parts/card';
 import { Clipped, LineLink } from '../parts/links';
 import { Awaiting, Empty } from '../parts/placeholder';
-import { type Column, Table } from '../parts/table';
+import { type Column, TableCard } from '../parts/table';
 import { usd } from '../words';
 import { describeWarmth } from './now-stats';
 
@@ -28,12 +27,6 @@ export function SubagentsView() {
     { heading: t('To wake'), cell: ({ wakeUsd }) => usd(wakeUsd) },
     { heading: t('Line'), cell: ({ id, line }) => <LineLink line={line} agentId={id} /> },
   ];
-  return (
-    <Card
-      title={t('Subagents')}
-      note={t('Each subagent has its own cache. Waking a cold one writes its whole context again.')}
-    >
-      <Table label={t('Subagents')} columns={columns} rows={rows} keyOf={({ id }) => id} />
-    </Card>
-  );
+  const note = t('Each subagent has its own cache. Waking a cold one writes its whole context again.');
+  return <TableCard label={t('Subagents')} note={note} columns={columns} rows={rows} keyOf={({ id }) => id} />;
 }
