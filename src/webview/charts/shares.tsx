@@ -2,7 +2,7 @@ import { formatPercent } from '../../core/format';
 import { cssPercent } from '../parts/card';
 import type { Series } from './series';
 
-export interface BarSegment extends Series {
+interface BarSegment extends Series {
   share: number;
 }
 
@@ -22,26 +22,6 @@ export function Shares({ label, parts }: { label: string; parts: BarSegment[] })
           />
         ))}
       </div>
-    </div>
-  );
-}
-
-interface ColumnsProps {
-  label: string;
-  /** Shares are of the chart's height. */
-  columns: { title: string; parts: Omit<BarSegment, 'name'>[] }[];
-}
-
-export function Columns({ label, columns }: ColumnsProps) {
-  return (
-    <div class="columns-chart" role="img" aria-label={label}>
-      {columns.map(({ title, parts }) => (
-        <div key={title} title={title}>
-          {parts.map(({ key, share }) => (
-            <span key={key} style={{ height: cssPercent(share), background: `var(--${key})` }} />
-          ))}
-        </div>
-      ))}
     </div>
   );
 }

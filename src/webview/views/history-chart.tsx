@@ -3,8 +3,8 @@ import { formatUsd } from '../../core/format';
 import { dayOf, formatDay } from '../../core/history/periods';
 import { Legend } from '../charts/legend';
 import { SERIES } from '../charts/series';
-import { Columns } from '../charts/shares';
 import { t } from '../host';
+import { cssPercent } from '../parts/card';
 import { nameOf } from './history-table';
 import { totalUsd } from './now-stats';
 
@@ -34,14 +34,18 @@ export function HistoryChart({ rows, by }: { rows: HistoryRow[]; by: 'day' | 'bl
   if (bars.length < 2 || !most) return null;
   const usdOf = ({ row }: Bar, key: string) => row?.usdByKind[key as keyof HistoryRow['usdByKind']] ?? 0;
   const series = SERIES.usd.filter(({ key }) => bars.some((bar) => usdOf(bar, key)));
-  const columns = bars.map((bar) => ({
-    title: `${bar.name} · ${bar.row ? totalUsd(bar.row) : formatUsd(0)}`,
-    parts: series.map(({ key }) => ({ key, share: usdOf(bar, key) / most })),
-  }));
   return (
     <div>
       <p class="muted small">{formatUsd(most)}</p>
-      <Columns label={t('A chart of the costs in the table below')} columns={columns} />
+      <div class="columns-chart" role="img" aria-label={t('A chart of the costs in the table below')}>
+        {bars.map((bar) => (
+          <div key={bar.name} title={`${bar.name} · ${bar.row ? totalUsd(bar.row) : formatUsd(0)}`}>
+            {series.map(({ key }) => (
+              <span key={key} style={{ height: cssPercent(usdOf(bar, key) / most), background: `var(--${key})` }} />
+            ))}
+          </div>
+        ))}
+      </div>
       <div class="row spread muted small">
         <span>{bars[0]?.name.slice(0, 10)}</span>
         <span>{bars.at(-1)?.name.slice(0, 10)}</span>

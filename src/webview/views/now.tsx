@@ -1,5 +1,4 @@
 import { type PriceListRow, priceListCells, priceListHeadings } from '../../core/cost/price-list';
-import { requestCountOf } from '../../core/dashboard/timeline-patch';
 import type { Range } from '../../core/dashboard/timeline-range';
 import { formatCount } from '../../core/format';
 import { TimelineChart } from '../charts/timeline-chart';
@@ -12,7 +11,7 @@ import { StandingAdvice } from './advice';
 import { Gauge } from './gauge';
 import { statsOf } from './now-stats';
 import { PasteBox } from './paste';
-import { useZoom } from './timeline';
+import { useTimeline } from './timeline';
 
 function PriceList({ rows }: { rows: PriceListRow[] }) {
   const columns = priceListHeadings(t).map(
@@ -29,9 +28,7 @@ function PriceList({ rows }: { rows: PriceListRow[] }) {
 }
 
 function Growth() {
-  const timeline = useReceived('packed');
-  const count = timeline ? requestCountOf(timeline) : 0;
-  const [, zoomTimeline] = useZoom(count);
+  const { timeline, count, onZoom: zoomTimeline } = useTimeline();
   const range = { start: 0, end: count };
   const openTimeline = () => receive({ type: 'navigate', view: 'timeline' });
   // This chart always shows everything, so a zoom goes on in the timeline.

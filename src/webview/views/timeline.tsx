@@ -19,11 +19,14 @@ import { usd, when } from '../words';
 
 const PAGE_ROWS = 25;
 
-/** Until the user zooms in, the range grows with the conversation. */
-export function useZoom(count: number): [Range, (range: Range) => void] {
+/** The timeline and its zoom. Until the user zooms in, the range grows with the conversation. */
+export function useTimeline() {
+  const timeline = useReceived('packed');
+  const count = timeline ? requestCountOf(timeline) : 0;
   const [zoom, setZoom] = useKeptForConversation<Range | undefined>('zoom', undefined);
   const range = zoom ? fitRange(zoom, count) : { start: 0, end: count };
-  return [range, (chosen) => setZoom(chosen.end - chosen.start < count ? chosen : undefined)];
+  const onZoom = (chosen: Range) => setZoom(chosen.end - chosen.start < count ? chosen : undefined);
+  return { timeline, count, range, onZoom };
 }
 
 /** The requests in the charts' range, latest first. */
@@ -64,9 +67,7 @@ function RequestTable({ timeline, range }: { timeline: PackedTimeline; range: Ra
 
 export function TimelineView() {
   useShow({ view: 'timeline' });
-  const timeline = useReceived('packed');
-  const count = timeline ? requestCountOf(timeline) : 0;
-  const [range, onZoom] = useZoom(count);
+  const { timeline, count, range, onZoom } = useTimeline();
   if (!timeline) return <Awaiting />;
   if (!count) return <NoRequests />;
 
