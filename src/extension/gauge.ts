@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
 import type { Pricing } from '../core/cost/quote';
 import { ModelTable } from '../core/pricing/models';
-import { type Status, statusOf } from '../core/status';
 import type { Focus } from '../sessions/choose';
 import { configFolderOf } from '../sessions/config-folder';
 import type { Engine, EngineHost, EngineSetup } from '../sessions/engine';
 import type { Absence, Followed, FollowerView } from '../sessions/follower';
-import type { RunningClient } from '../sessions/running';
 import { LEAN_LIMITS, startWorker, type WorkerLink } from '../sessions/worker-link';
 import type { Settings } from './settings';
 import { Terminals } from './terminals';
@@ -23,10 +21,10 @@ export class Gauge implements vscode.Disposable {
   absence: Absence | undefined;
   models = new ModelTable();
   configFolder = '';
+  readonly terminals = new Terminals();
 
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private readonly terminals = new Terminals();
   private readonly subscriptions: vscode.Disposable;
   private link: WorkerLink<Engine>;
   private sent = { setup: '', focus: '' };
@@ -69,15 +67,6 @@ export class Gauge implements vscode.Disposable {
 
   pricing(): Pricing {
     return { now: Date.now(), models: this.models };
-  }
-
-  status(): Status | undefined {
-    return this.followed && statusOf(this.followed.snapshot, this.followed.client, this.pricing());
-  }
-
-  /** The terminal of this window that a client was started from. */
-  terminalOf(running: RunningClient | undefined): vscode.Terminal | undefined {
-    return this.terminals.of(running);
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Status } from '../core/status';
+import { type Status, statusOf } from '../core/status';
 import { describeGauge } from '../core/status-words';
 import type { Gauge } from './gauge';
 import { labelText } from './safe-text';
@@ -12,8 +12,8 @@ const WARNING = new vscode.ThemeColor('statusBarItem.warningBackground');
 /** What another feature adds to the item, all of it plain text. */
 export interface StatusExtra {
   /** Follows the gauge in the status bar. */
-  text?: string;
-  warning?: boolean;
+  text: string;
+  warning: boolean;
   /** Paragraphs of the tooltip. */
   lines: string[];
 }
@@ -40,10 +40,9 @@ export class StatusItem implements vscode.Disposable {
     this.item.show();
   }
 
-  setExtra(owner: string, extra: StatusExtra | undefined): void {
+  setExtra(owner: string, extra: StatusExtra): void {
     if (JSON.stringify(extra) === JSON.stringify(this.extras.get(owner))) return;
-    if (extra) this.extras.set(owner, extra);
-    else this.extras.delete(owner);
+    this.extras.set(owner, extra);
     this.render();
   }
 
@@ -55,27 +54,19 @@ export class StatusItem implements vscode.Disposable {
 
   private render(): void {
     const { followed, absence, configFolder } = this.gauge;
-    const status = this.gauge.status();
     clearTimeout(this.tick);
-    if (!followed || !status) {
+    if (!followed) {
       this.show(`$(dashboard) ${absence ? t('no session') : ''}`.trim(), absenceTooltip(absence, configFolder), false);
       return;
     }
+    const status = statusOf(followed.snapshot, followed.client, this.gauge.pricing());
     const now = Date.now();
     const extras = [...this.extras.values()];
     const reading = status.model ? describeGauge(status, now, t) : `$(dashboard) ${t('new conversation')}`;
     const text = [reading, ...extras.flatMap((extra) => (extra.text ? labelText(extra.text) : []))].join(' · ');
-    const tooltip = gaugeTooltip(
-      followed,
-      status,
-      now,
-      extras.flatMap((extra) => extra.lines),
-    );
-    this.show(
-      text,
-      tooltip,
-      extras.some((extra) => extra.warning),
-    );
+    const notes = extras.flatMap((extra) => extra.lines);
+    const warning = extras.some((extra) => extra.warning);
+    this.show(text, gaugeTooltip(followed, status, now, notes), warning);
     const wait = nextTickIn(status, now);
     if (wait) this.tick = setTimeout(() => this.render(), wait);
   }

@@ -26,6 +26,7 @@ export class Terminals implements vscode.Disposable {
     return activeTerminal && !inPanel ? this.pids.get(activeTerminal) : undefined;
   }
 
+  /** The terminal of this window that a client was started from. */
   of(client: RunningClient | undefined): vscode.Terminal | undefined {
     return vscode.window.terminals.find((terminal) => client?.lineage.includes(this.pids.get(terminal) ?? 0));
   }

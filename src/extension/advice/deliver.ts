@@ -29,7 +29,7 @@ async function guide(app: App, before: Followed, command: SlashCommand, offer: C
   const { gauge, advisor } = app;
   const { copy, next } = instructionFor(command, app, before);
   await vscode.env.clipboard.writeText(copy);
-  const terminal = gauge.terminalOf(before.running);
+  const terminal = gauge.terminals.of(before.running);
   terminal?.show(true);
   const { commands } = offer;
   const step = commands.length > 1 ? t('Step {0} of {1}:', commands.indexOf(command) + 1, commands.length) : '';

@@ -86,7 +86,7 @@ export class Notifier implements vscode.Disposable {
 
   private yieldMs({ running }: Followed): number {
     if (vscode.window.state.focused) return 0;
-    return this.app.gauge.terminalOf(running) ? YIELD_MS.withTerminal : YIELD_MS.without;
+    return this.app.gauge.terminals.of(running) ? YIELD_MS.withTerminal : YIELD_MS.without;
   }
 
   private show(advice: Advice, { path, sessionId }: Followed): Promise<void> {

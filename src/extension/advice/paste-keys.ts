@@ -14,7 +14,7 @@ export function watchPasteKeys({ gauge, advisor, settings, log }: App): vscode.D
   let isBound = false;
 
   function pastedInto() {
-    const terminal = settings.values.pricePastes && hasPaste && gauge.terminalOf(gauge.followed?.running);
+    const terminal = settings.values.pricePastes && hasPaste && gauge.terminals.of(gauge.followed?.running);
     return terminal && terminal === vscode.window.activeTerminal ? gauge.followed : undefined;
   }
 

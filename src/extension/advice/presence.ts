@@ -29,7 +29,7 @@ export class Presence implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       vscode.window.onDidChangeWindowState((state) => this.isBackInWindow(state) && returned()),
       vscode.window.onDidChangeActiveTerminal(
-        (terminal) => terminal && terminal === gauge.terminalOf(gauge.followed?.running) && returned(),
+        (terminal) => terminal && terminal === gauge.terminals.of(gauge.followed?.running) && returned(),
       ),
     );
   }

@@ -9,7 +9,7 @@ import { takeOffer } from '../advice/offers';
 import type { App } from '../app';
 import { copy, notePercent, openFile, saveExport, warn } from './actions';
 import type { PageState } from './now';
-import { besideOptions, type RecordDocuments } from './records';
+import type { RecordDocuments } from './records';
 import { PageUpdater } from './updater';
 
 const { t } = vscode.l10n;
@@ -106,7 +106,8 @@ export class Page {
 
   private async act(message: PageMessage, updater: PageUpdater): Promise<void> {
     const { worker } = updater;
-    const beside = besideOptions(this.isInEditor);
+    // Beside the dashboard, which stays in view for the next click.
+    const beside = { preview: true, viewColumn: this.isInEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active };
     switch (message.type) {
       case 'openLine': {
         const record = await worker.recordAt(message.line, message.agentId);

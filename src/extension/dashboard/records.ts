@@ -3,12 +3,6 @@ import * as vscode from 'vscode';
 
 const SCHEME = 'context-gauge-record';
 
-/** Beside the dashboard, which stays in view for the next click. */
-export const besideOptions = (isInEditor: boolean): vscode.TextDocumentShowOptions => ({
-  preview: true,
-  viewColumn: isInEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active,
-});
-
 /** Shows lines of transcripts as read-only documents, so that a transcript is never open for editing. */
 export class RecordDocuments implements vscode.Disposable {
   private readonly texts = new Map<string, string>();

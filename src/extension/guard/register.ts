@@ -43,8 +43,7 @@ function showGuard({ gauge, statusItem }: App, state: string): void {
   const now = Date.now();
   const limits = currentLimits(gauge.followed?.guard.planLimits ?? [], now);
   const lines = [limits.map((limit) => describeLimit(limit, now, t)).join(' '), state].filter(Boolean);
-  const extra = { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines };
-  statusItem.setExtra('guard', lines.length ? extra : undefined);
+  statusItem.setExtra('guard', { text: describeLimitsBriefly(limits, t), warning: limits.some(isNearlyUsed), lines });
 }
 
 export function registerGuard(app: App): vscode.Disposable {
