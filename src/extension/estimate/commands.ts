@@ -61,7 +61,6 @@ export async function estimateSelection(app: App): Promise<void> {
   return input ? estimate(app, [input]) : tell(t('Select some text first.'));
 }
 
-/** The only place where the clipboard is read. */
 export async function estimateClipboard(app: App): Promise<void> {
   const data = await vscode.env.clipboard.readText();
   return data
