@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Access } from '../../core/files/exact';
 import type { Input } from '../../sessions/estimate/input';
 import type { App } from '../app';
+import { notificationText } from '../safe-text';
 import { obtainAccess } from './api-key';
 import { runJob } from './job';
 import { showResult } from './result';
@@ -14,8 +15,9 @@ const tell = (message: string): void => void vscode.window.showInformationMessag
 
 async function estimate(app: App, inputs: Input[], access?: Access): Promise<void> {
   const result = await runJob(app, inputs, access);
+  const fail = (error: unknown) => vscode.window.showErrorMessage(notificationText(String(error)));
   // Not awaited: the command is over once its result shows.
-  if (result) void showResult(result, () => estimateExactly(app, inputs));
+  if (result) showResult(result, () => estimateExactly(app, inputs)).catch(fail);
 }
 
 async function estimateExactly(app: App, inputs: Input[]): Promise<void> {
