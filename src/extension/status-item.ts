@@ -18,6 +18,8 @@ export interface StatusExtra {
   lines: string[];
 }
 
+const NO_EXTRA: StatusExtra = { text: '', warning: false, lines: [] };
+
 /** When the countdown next shows another figure: each minute, and each second in the last one. */
 function nextTickIn({ cache }: Status, now: number): number | undefined {
   if (cache.state !== 'warm' || cache.expiresAt === null) return undefined;
@@ -27,7 +29,8 @@ function nextTickIn({ cache }: Status, now: number): number | undefined {
 
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem('gauge', vscode.StatusBarAlignment.Right, 100);
-  private readonly extras = new Map<string, StatusExtra>();
+  /** In the order in which they show. */
+  private readonly extras = { advice: NO_EXTRA, guard: NO_EXTRA };
   private readonly subscription: vscode.Disposable;
   private tick: NodeJS.Timeout | undefined;
   private shown = '';
@@ -40,9 +43,9 @@ export class StatusItem implements vscode.Disposable {
     this.item.show();
   }
 
-  setExtra(owner: string, extra: StatusExtra): void {
-    if (JSON.stringify(extra) === JSON.stringify(this.extras.get(owner))) return;
-    this.extras.set(owner, extra);
+  setExtra(owner: 'advice' | 'guard', extra: StatusExtra): void {
+    if (JSON.stringify(extra) === JSON.stringify(this.extras[owner])) return;
+    this.extras[owner] = extra;
     this.render();
   }
 
@@ -61,7 +64,7 @@ export class StatusItem implements vscode.Disposable {
     }
     const status = statusOf(followed.snapshot, followed.client, this.gauge.pricing());
     const now = Date.now();
-    const extras = [...this.extras.values()];
+    const extras = Object.values(this.extras);
     const reading = status.model ? describeGauge(status, now, t) : `$(dashboard) ${t('new conversation')}`;
     const text = [reading, ...extras.flatMap((extra) => (extra.text ? labelText(extra.text) : []))].join(' · ');
     const notes = extras.flatMap((extra) => extra.lines);
