@@ -22,7 +22,7 @@ export interface Prompt {
   isMeta?: true;
   /** Present when it was typed while a turn ran. */
   turnId?: string;
-  attachments?: readonly { type: string; id?: string }[];
+  attachments?: readonly { id?: string }[];
 }
 
 /** A file named with `@`. `offset` and `limit` are in lines, from 1. */
@@ -90,10 +90,7 @@ export interface Client {
   prompt: {
     read(): Promise<{ text: string }>;
     fill(args: { text: string; mode: 'append' }): Promise<unknown>;
-    media(args: {
-      id: string;
-      offset: number;
-    }): Promise<{ mediaType?: string; base64?: string; size?: number; next?: number }>;
+    media(args: { id: string; offset: number }): Promise<{ mediaType?: string; base64?: string; next?: number }>;
   };
   session: {
     id(): Promise<string>;

@@ -1,11 +1,11 @@
 import { hasRisen } from '../../core/advice/commands';
 import { withPrices } from '../../core/advice/priced-situation';
 import { type CompactionOutcome, hasExpired, requestSchema } from '../../core/guard/compaction';
-import { conversationFile, FORMAT, validated } from '../../core/guard/files';
+import { conversationFile, validated } from '../../core/guard/files';
 import { oneLine, stripEscapes } from '../../core/text';
 import type { Host } from './host';
 import type { GuardSession } from './session';
-import { pathOf, readJson, readPreferences, writeFile } from './store';
+import { pathOf, readJson, readPreferences, writeJson } from './store';
 
 const failed = (reason: unknown): CompactionOutcome => ({
   kind: 'failed',
@@ -31,8 +31,7 @@ export async function compact(host: Host, session: GuardSession, agreedUsd: numb
 
 /** Serves a click on Compact in the editor, once the client is between turns. */
 export async function serveRequest(host: Host, session: GuardSession): Promise<void> {
-  const { id: sessionId } = session;
-  const name = conversationFile(sessionId, 'request');
+  const name = conversationFile(session.id, 'request');
   if (!(await host.exists(pathOf(host, name)))) return;
   const request = validated(requestSchema, await readJson(host, name));
   if (!request) return;
@@ -41,9 +40,5 @@ export async function serveRequest(host: Host, session: GuardSession): Promise<v
   // This fails when the editor or another process took the request first.
   await host.remove(pathOf(host, name));
   const outcome = expired ? { kind: 'expired' } : await compact(host, session, request.agreedUsd ?? null);
-  await writeFile(
-    host,
-    conversationFile(sessionId, 'result'),
-    JSON.stringify({ format: FORMAT, id: request.id, outcome }),
-  );
+  await writeJson(host, conversationFile(session.id, 'result'), { id: request.id, outcome });
 }

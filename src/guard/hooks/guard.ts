@@ -27,7 +27,7 @@ function oneAtATime(host: Host, work: () => Promise<unknown>): () => void {
 
 /** The guard in one client process. It does its reading between prompts, so that a prompt finds little left to do. */
 export class Guard {
-  private open: { session: GuardSession; reporter: Reporter } | undefined;
+  private reporter: Reporter | undefined;
 
   private constructor(private readonly client: GuardSession['client']) {}
 
@@ -71,7 +71,7 @@ export class Guard {
   }
 
   get session(): GuardSession | undefined {
-    return this.open?.session;
+    return this.reporter?.session;
   }
 
   unsettle(): void {
@@ -86,21 +86,18 @@ export class Guard {
 
   async end(host: Host, sessionId: string): Promise<void> {
     this.unsettle();
-    if (this.open?.session.id === sessionId) await this.open.reporter.end(host);
+    if (this.reporter?.session.id === sessionId) await this.reporter.end(host);
   }
 
-  private async current(host: Host): Promise<{ session: GuardSession; reporter: Reporter }> {
+  private async current(host: Host): Promise<Reporter> {
     const id = await host.sessionId();
-    const isResumed = Date.now() - (this.open?.reporter.endedAt ?? Number.POSITIVE_INFINITY) > ENDING_MS;
-    if (this.open?.session.id !== id || isResumed) {
-      const session = new GuardSession(id, this.client);
-      this.open = { session, reporter: new Reporter(session) };
-    }
-    return this.open;
+    const isResumed = Date.now() - (this.reporter?.endedAt ?? Number.POSITIVE_INFINITY) > ENDING_MS;
+    if (this.reporter?.session.id !== id || isResumed) this.reporter = new Reporter(new GuardSession(id, this.client));
+    return this.reporter;
   }
 
   private async refresh(host: Host, turnEnded = false): Promise<void> {
-    const [{ session, reporter }, preferences] = await Promise.all([this.current(host), readPreferences(host)]);
-    await reporter.report(host, await session.poll(host, preferences), turnEnded);
+    const [reporter, preferences] = await Promise.all([this.current(host), readPreferences(host)]);
+    await reporter.report(host, await reporter.session.poll(host, preferences), turnEnded);
   }
 }

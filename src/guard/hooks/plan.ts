@@ -1,8 +1,8 @@
-import { FORMAT, GUARD_FILES, setAsideName } from '../../core/guard/files';
+import { GUARD_FILES, setAsideName } from '../../core/guard/files';
 import { parsePlan, recordReadings } from '../../core/guard/plan';
 import { asTime } from '../../core/transcript/json';
 import type { Host } from './host';
-import { pathOf, writeFile } from './store';
+import { pathOf, writeFile, writeJson } from './store';
 
 /** Two clients can write at once. The reading that is lost then comes again with the next response. */
 export async function recordPlan(host: Host): Promise<void> {
@@ -23,6 +23,5 @@ export async function recordPlan(host: Host): Promise<void> {
     resetsAt: asTime(resetsAt),
   }));
   const readings = recordReadings(known, fresh, at);
-  if (readings !== known || state === 'damaged')
-    await writeFile(host, GUARD_FILES.plan, JSON.stringify({ format: FORMAT, readings }));
+  if (readings !== known || state === 'damaged') await writeJson(host, GUARD_FILES.plan, { readings });
 }

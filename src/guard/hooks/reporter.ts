@@ -1,9 +1,9 @@
 import { HEARTBEAT_MS, type LiveFacts } from '../../core/guard/facts';
-import { conversationFile, FORMAT } from '../../core/guard/files';
+import { conversationFile } from '../../core/guard/files';
 import type { Usage } from './client';
 import type { Host } from './host';
 import { type GuardSession, type Poll, reportedCache } from './session';
-import { writeFile } from './store';
+import { writeJson } from './store';
 
 /** Keeps one conversation's facts file up to date. */
 export class Reporter {
@@ -14,7 +14,7 @@ export class Reporter {
   /** Writes keep their order, so that none lands after the one that says the conversation has ended. */
   private writing: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly session: GuardSession) {}
+  constructor(readonly session: GuardSession) {}
 
   /** Writes only what has changed, and a heartbeat. Counting categories takes the client's time, so not in a turn. */
   async report(host: Host, { usage, chosen, isBusy, read }: Poll, turnEnded: boolean): Promise<void> {
@@ -56,8 +56,8 @@ export class Reporter {
   }
 
   private write(host: Host, known: Omit<LiveFacts, 'format' | 'writtenAt' | 'ended'>): Promise<unknown> {
-    const facts: LiveFacts = { format: FORMAT, writtenAt: Date.now(), ended: this.endedAt !== undefined, ...known };
-    const write = () => writeFile(host, conversationFile(this.session.id, 'facts'), JSON.stringify(facts));
+    const facts = { writtenAt: Date.now(), ended: this.endedAt !== undefined, ...known };
+    const write = () => writeJson(host, conversationFile(this.session.id, 'facts'), facts);
     this.writing = this.writing.then(write).catch(host.debug);
     return this.writing;
   }

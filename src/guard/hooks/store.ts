@@ -1,4 +1,4 @@
-import { GUARD_FILES, jsonIn, validated } from '../../core/guard/files';
+import { FORMAT, GUARD_FILES, jsonIn, validated } from '../../core/guard/files';
 import { type GuardSettings, settingsSchema } from '../../core/guard/settings';
 import { ModelTable } from '../../core/pricing/models';
 import { type Translate, translator } from '../../core/text';
@@ -22,6 +22,9 @@ export async function writeFile(host: Host, name: string, data: string | { base6
   await host.write(partial, data);
   await host.rename(partial, pathOf(host, name));
 }
+
+export const writeJson = (host: Host, name: string, fields: object): Promise<void> =>
+  writeFile(host, name, JSON.stringify({ format: FORMAT, ...fields }));
 
 export async function removeOldFiles(host: Host): Promise<void> {
   for (const { folder, forMs, files } of KEPT) {
