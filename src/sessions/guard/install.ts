@@ -3,7 +3,6 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GUARD_FILES } from '../../core/guard/files';
-import type { GuardSettings } from '../../core/guard/settings';
 import { replaceFile } from '../disk';
 import { makePrivateFolder } from './folder';
 import { outdatedFiles } from './health';
@@ -44,8 +43,8 @@ function createGuard(configFolder: string, folder: string, files: Map<string, Bu
   }
 }
 
-/** Installs, updates or repairs the guard from the packaged folder `source`. Without `settings`, the saved ones stay. */
-export function installGuard(configFolder: string, source: string, settings?: GuardSettings): Installation {
+/** Installs, updates or repairs the guard from the packaged folder `source`. Its saved settings stay. */
+export function installGuard(configFolder: string, source: string): Installation {
   const installation = inspectGuard(configFolder);
   const { presence, folder } = installation;
   if (presence === 'foreign') return installation;
@@ -55,7 +54,7 @@ export function installGuard(configFolder: string, source: string, settings?: Gu
   rmSync(join(folder, LEAVING_MARKER), { force: true });
   makePrivateFolder(join(folder, GUARD_FILES.data));
   takeUpKeptData(configFolder);
-  changeSettings(configFolder, (saved) => settings ?? saved);
+  changeSettings(configFolder, (saved) => saved);
   return inspectGuard(configFolder);
 }
 

@@ -6,6 +6,7 @@ import { conversationFile } from '../../../src/core/guard/files';
 import { DEFAULT_SETTINGS, type GuardSettings } from '../../../src/core/guard/settings';
 import { guardFolder, readGuardFile } from '../../../src/sessions/guard/folder';
 import { installGuard } from '../../../src/sessions/guard/install';
+import { changeSettings } from '../../../src/sessions/guard/settings-file';
 import { ROOT } from '../../support/build';
 import type { PanelClient } from '../../support/client-panel';
 import { type Scratch, writeWithFolders } from '../../support/scratch';
@@ -26,8 +27,11 @@ export const namedLogs = (scratch: Scratch) =>
     (_, index) => `@${basename(scratch.write(`${index}.log`, LONG_TEXT.slice(0, 29_400)))}`,
   ).join(' ');
 
-export const install = ({ config }: Scratch, settings: Partial<GuardSettings> = {}) =>
-  installGuard(config, PACKAGED, { ...DEFAULT_SETTINGS, ...settings }).folder;
+export function install({ config }: Scratch, settings: Partial<GuardSettings> = {}) {
+  const { folder } = installGuard(config, PACKAGED);
+  changeSettings(config, () => ({ ...DEFAULT_SETTINGS, ...settings }));
+  return folder;
+}
 
 export const factsOf = ({ config }: Scratch, sessionId: string) =>
   readGuardFile(config, conversationFile(sessionId, 'facts'), factsSchema);

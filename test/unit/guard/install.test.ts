@@ -6,6 +6,7 @@ import { MIN_CLIENT } from '../../../src/core/version';
 import { guardFolder } from '../../../src/sessions/guard/folder';
 import { inspectGuard, isLeaving } from '../../../src/sessions/guard/inspect';
 import { installGuard } from '../../../src/sessions/guard/install';
+import { changeSettings } from '../../../src/sessions/guard/settings-file';
 import { install, PACKAGED } from '../../client/guard/support';
 import { test } from '../../support/client-fixtures';
 import { writeWithFolders } from '../../support/scratch';
@@ -79,7 +80,8 @@ posixTest.for(Object.keys(FOREIGN))('%s in its place is left alone', (kind, { sc
 
 test('an update keeps the data, and an older version changes no code', ({ scratch }) => {
   const settings = { ...DEFAULT_SETTINGS, thresholdUsd: 2 };
-  const { folder } = installGuard(scratch.config, packaged(scratch, '0.9.0'), settings);
+  const { folder } = installGuard(scratch.config, packaged(scratch, '0.9.0'));
+  changeSettings(scratch.config, () => settings);
   writeWithFolders(join(folder, 'data/plan.json'), 'recorded');
 
   installGuard(scratch.config, packaged(scratch, '0.10.0'));
