@@ -67,10 +67,7 @@ export function run(args: string[]): void {
     path,
     composition,
     misses: misses.map((miss) => ({ ...miss, time: iso(miss.time) })),
-    findings: findings.map((finding) => {
-      const { title, remedy } = describeFinding(finding, t);
-      return { ...finding, title, remedy };
-    }),
+    findings: findings.map((finding) => ({ ...finding, ...describeFinding(finding, t) })),
     whatIf: replays.map(({ tokens: _, ...replay }) => replay),
     breakdown,
     burnRate: burnRate && { ...burnRate, until: iso(burnRate.until) },

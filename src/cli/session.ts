@@ -1,23 +1,18 @@
 import type { Snapshot } from '../core/context/state';
 import { Catalog } from '../sessions/catalog';
-import { chooseSession } from '../sessions/choose';
-import { clientOf, type RunningClient, runningClients } from '../sessions/running';
+import { type ChosenConversation, chooseSession } from '../sessions/choose';
+import { clientOf, runningClients } from '../sessions/running';
 import { Workspace } from '../sessions/workspace';
 import { configFolder } from './command';
 
-export interface ChosenSession {
-  path: string;
-  running?: RunningClient;
-}
-
 /** The conversation last worked on in this folder, below it, or in one of its worktrees. */
-export function activeSession(): ChosenSession | undefined {
+export function activeSession(): ChosenConversation | undefined {
   const catalog = new Catalog(configFolder(), new Workspace([process.cwd()]));
   return chooseSession(catalog, runningClients(configFolder()), {});
 }
 
 /** The one FILE of a command's arguments, or else the active session. */
-export function sessionOf([file, ...others]: string[]): ChosenSession {
+export function sessionOf([file, ...others]: string[]): Omit<ChosenConversation, 'reason'> {
   if (others.length) throw new Error(`expected one transcript, but got ${others.length + 1}`);
   const session = file === undefined ? activeSession() : { path: file, running: clientOf(configFolder(), file) };
   if (!session)

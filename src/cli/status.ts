@@ -38,14 +38,13 @@ export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const now = timeOf(values.now);
   const { path, running } = sessionOf(positionals);
-  const models = loadModels();
-  const snapshot = await loadSnapshot(path, models);
+  const pricing = { now, models: loadModels() };
+  const snapshot = await loadSnapshot(path, pricing.models);
   assertTranscript(path, snapshot);
-  const current = currentConversation(configFolder(), { path, snapshot, running }, { now, models });
-  const status = statusOf(current.snapshot, current.client, { now, models });
-  const advice = adviceFor({ ...current, pricing: { now, models }, thresholdUsd: DEFAULT_THRESHOLD_USD }).map(
-    (standing) => ({ kind: standing.kind, text: describeAdvice(standing, t) }),
-  );
+  const current = currentConversation(configFolder(), { path, snapshot, running }, pricing);
+  const status = statusOf(current.snapshot, current.client, pricing);
+  const standing = adviceFor({ ...current, pricing, thresholdUsd: DEFAULT_THRESHOLD_USD });
+  const advice = standing.map((entry) => ({ kind: entry.kind, text: describeAdvice(entry, t) }));
   const { expiresAt } = status.cache;
   const cache = { ...status.cache, expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString() };
   const { planLimits } = current.guard;

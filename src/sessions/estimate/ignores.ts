@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readBytes, withFile } from '../disk';
+import { attempt, readBytes, withFile } from '../disk';
 
 const MAX_RULES_BYTES = 2 ** 20;
 const OPTIONS = { ignoreCase: process.platform !== 'linux', allowRelativePaths: true };
@@ -15,23 +15,17 @@ interface Layer {
 }
 
 function layersIn(file: string): Layer[] {
-  try {
-    const bytes = withFile(file, (descriptor, { size }) => readBytes(descriptor, 0, Math.min(size, MAX_RULES_BYTES)));
-    return [{ rules: ignore(OPTIONS).add(new TextDecoder().decode(bytes)), prefix: '' }];
-  } catch {
-    return [];
-  }
+  const read = () =>
+    withFile(file, (descriptor, { size }) => readBytes(descriptor, 0, Math.min(size, MAX_RULES_BYTES)));
+  const rules = attempt(() => ignore(OPTIONS).add(new TextDecoder().decode(read())));
+  return rules ? [{ rules, prefix: '' }] : [];
 }
 
 /** Git is asked only where its settings are, which runs nothing of the repository's. It may not be installed. */
 function askGit(repository: string, ...args: string[]): string | undefined {
-  try {
-    // Not started in the repository, because Windows would look for the program there first.
-    const options = { cwd: homedir(), encoding: 'utf8', stdio: 'pipe', timeout: 5000, windowsHide: true } as const;
-    return execFileSync('git', ['-C', repository, ...args], options).trim();
-  } catch {
-    return undefined;
-  }
+  const options = { encoding: 'utf8', stdio: 'pipe', timeout: 5000, windowsHide: true } as const;
+  // Not started in the repository, because Windows would look for the program there first.
+  return attempt(() => execFileSync('git', ['-C', repository, ...args], { ...options, cwd: homedir() }).trim());
 }
 
 function repositoryLayers(root: string): Layer[] {

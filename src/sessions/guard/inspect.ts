@@ -10,11 +10,9 @@ export const MANIFEST = join('.claude-plugin', 'plugin.json');
 export const LEAVING_MARKER = `${GUARD_FILES.marker}.leaving`;
 const REMNANT = /^data(\/conversations(\/[\w-]+\.(tmp|facts\.json))?)?$/;
 
-/** `foreign` is a folder or file of that name that we did not put there, or a link to anything but a guard. */
-export type Presence = 'absent' | 'foreign' | 'installed';
-
 export interface Installation {
-  presence: Presence;
+  /** `foreign` is a folder or file of that name that we did not put there, or a link to anything but a guard. */
+  presence: 'absent' | 'foreign' | 'installed';
   folder: string;
   /** Absent when the manifest is damaged. */
   version?: string;
