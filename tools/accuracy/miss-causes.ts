@@ -1,7 +1,7 @@
 /** How many of the tokens that misses rewrote get a cause: `npx tsx tools/accuracy/miss-causes.ts CORPUS`. */
 import { join } from 'node:path';
-import { groupBy, sumOf } from '../../src/core/analysis/groups';
 import { formatCount } from '../../src/core/format';
+import { groupBy, sumOf } from '../../src/core/lists';
 import { cachedOf, inputOf } from '../../src/core/transcript/usage';
 import { namesIn } from '../../src/sessions/disk';
 import { readConversation } from '../../src/sessions/reader';

@@ -1,21 +1,14 @@
+import { groupBy, sumOf } from '../lists';
 import type { Ledger, LedgerEntry } from '../pricing/ledger';
 import type { ModelTable } from '../pricing/models';
-import { priceCall } from '../pricing/price';
-import { Tally, type Totals } from '../pricing/tally';
+import { totalsOf } from '../pricing/tally';
 import { oneLine } from '../text';
 import type { Call } from '../transcript/usage';
-import { groupBy, sumOf } from './groups';
 import { type Breakdown, type BurnRate, COST_KINDS } from './types';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const SOURCES = ['main', 'subagent', 'compaction'] as const;
-
-export function totalsOf(calls: Call[], models: ModelTable): Totals {
-  const tally = new Tally();
-  for (const call of calls) tally.add(call, priceCall(call, models));
-  return tally.totals();
-}
 
 /** A response with an advisor is billed to several models. Its searches go with its own. */
 function byBilledModel({ call }: LedgerEntry): Call[] {

@@ -1,5 +1,5 @@
+import { groupBy, sumOf } from '../lists';
 import type { Carrying } from './carrying';
-import { groupBy, sumOf } from './groups';
 import { type ContextTree, chainTo, piecesIn, sizeAt } from './nodes';
 import { apportion } from './pieces';
 import type { Composition, CompositionItem, Weight } from './types';

@@ -1,8 +1,8 @@
 import { startsTurn } from '../estimate/steps';
+import { sumOf } from '../lists';
 import { ratesFor } from '../pricing/price';
 import type { Carrying } from './carrying';
 import { isEdit, placedIn } from './findings-content';
-import { sumOf } from './groups';
 import type { ContextTree, SentNode } from './nodes';
 import type { Finding } from './types';
 

@@ -1,5 +1,5 @@
+import { groupBy, sumOf } from '../lists';
 import type { Carrying } from './carrying';
-import { groupBy, sumOf } from './groups';
 import { type ContextTree, type Placed, sizeAt } from './nodes';
 import type { Finding, ResultRemedy } from './types';
 

@@ -1,9 +1,9 @@
 import type { MissCause } from '../context/types';
 import type { Conversation } from '../conversation/conversation';
+import { groupBy, sumOf } from '../lists';
 import type { Carrying } from './carrying';
 import { callFindings } from './findings-calls';
 import { contentFindings } from './findings-content';
-import { groupBy, sumOf } from './groups';
 import type { ContextTree } from './nodes';
 import type { Finding, ThreadMiss } from './types';
 import { whatIf } from './what-if';

@@ -6,7 +6,7 @@ import {
   PREVIEW_FRAME_CHARACTERS,
 } from '../context/client-limits';
 import type { Thread } from '../conversation/thread';
-import { groupBy, sumOf } from './groups';
+import { groupBy, sumOf } from '../lists';
 import type { ContextNode } from './nodes';
 import { type Piece, totalOf } from './pieces';
 import type { Draft, Rule } from './replay';

@@ -1,8 +1,8 @@
 import type { Item } from '../context/types';
 import type { Conversation } from '../conversation/conversation';
+import { groupBy } from '../lists';
 import { priceCall } from '../pricing/price';
 import { oneLine } from '../text';
-import { groupBy } from './groups';
 import type { ContextNode, ContextTree, SentNode } from './nodes';
 import { apportion } from './pieces';
 import { CATEGORIES, COST_KINDS, type Timeline, type TimelineMark } from './types';

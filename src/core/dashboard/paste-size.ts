@@ -1,5 +1,5 @@
-import { sumOf } from '../analysis/groups';
 import type { ThreadState } from '../context/state';
+import { sumOf } from '../lists';
 import type { Tokenizer } from '../pricing/models';
 import { imageTokens } from '../tokens/images';
 import { estimateText } from '../tokens/measure';

@@ -1,4 +1,5 @@
 import { becomesPreview, type ClientLimits, READ_PDF_PAGES, readOutcome } from '../context/client-limits';
+import { sumOf } from '../lists';
 import type { Tokenizer } from '../pricing/models';
 import { imageTokens } from '../tokens/images';
 import { type Estimate, estimateText } from '../tokens/measure';
@@ -30,9 +31,6 @@ export type Cut =
   | { kind: 'readInRanges' }
   | { kind: 'readDropsOutputs' }
   | { kind: 'preview' };
-
-export const sumOf = <T>(list: T[], pick: (entry: T) => number): number =>
-  list.reduce((sum, entry) => sum + pick(entry), 0);
 
 /** `path` tells the type of a text. */
 function estimatePart(part: InputPart, tokenizer: Tokenizer, path: string, calibration?: Calibration): Estimate {

@@ -1,6 +1,7 @@
+import { sumOf } from '../lists';
 import type { ModelTable, Tokenizer } from '../pricing/models';
 import { ratesFor } from '../pricing/price';
-import { type Count, sumOf } from './count';
+import type { Count } from './count';
 
 export const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 export const MAX_REQUEST_BYTES = 32_000_000;

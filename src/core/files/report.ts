@@ -3,9 +3,10 @@ import type { ThreadState } from '../context/state';
 import { modelNamed, startingModel } from '../cost/aliases';
 import { type ClientSettings, limitsOf } from '../cost/limits';
 import { type Pricing, quote, withSetup } from '../cost/quote';
+import { sumOf } from '../lists';
 import type { ModelTable } from '../pricing/models';
 import type { Problem } from './content';
-import { type Count, type Cut, cutsOf, sumOf } from './count';
+import { type Count, type Cut, cutsOf } from './count';
 
 /** What the inputs would be added to. */
 export interface Target {

@@ -1,11 +1,10 @@
-import { totalsOf } from '../analysis/breakdown';
-import { groupBy, sumOf } from '../analysis/groups';
 import type { Miss, MissCause } from '../context/types';
 import type { History } from '../history/history';
 import { includes, type Period } from '../history/periods';
 import { threadsIn } from '../history/threads';
+import { groupBy, sumOf } from '../lists';
 import type { ModelTable } from '../pricing/models';
-import type { Totals } from '../pricing/tally';
+import { type Totals, totalsOf } from '../pricing/tally';
 import { type Call, inputOf } from '../transcript/usage';
 import type { PlanComparison } from './plan-use';
 

@@ -1,7 +1,7 @@
 import { type Call, supersedes } from '../transcript/usage';
 import type { ModelTable } from './models';
 import { priceCall } from './price';
-import { Tally, type Totals } from './tally';
+import { Tally, type Totals, totalsOf } from './tally';
 
 export interface LedgerEntry {
   call: Call;
@@ -66,13 +66,11 @@ export class Ledger {
 
   private notItemised(): number {
     if (!this.clientCost) return 0;
+    const { usd, until } = this.clientCost;
     if (this.itemisedUsd === undefined) {
-      const tally = new Tally();
-      for (const { call } of this.entries.values()) {
-        if (call.time <= this.clientCost.until) tally.add(call, priceCall(call, this.models));
-      }
-      this.itemisedUsd = tally.totals().usd ?? 0;
+      const calls = [...this.entries.values()].map(({ call }) => call).filter(({ time }) => time <= until);
+      this.itemisedUsd = totalsOf(calls, this.models).usd ?? 0;
     }
-    return gapBetween(this.clientCost.usd, this.itemisedUsd);
+    return gapBetween(usd, this.itemisedUsd);
   }
 }

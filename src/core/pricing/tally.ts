@@ -1,5 +1,6 @@
 import { billedParts, type Call, cacheWriteOf } from '../transcript/usage';
-import type { Price } from './price';
+import type { ModelTable } from './models';
+import { type Price, priceCall } from './price';
 
 export interface Totals {
   requests: number;
@@ -75,4 +76,10 @@ export class Tally {
       },
     };
   }
+}
+
+export function totalsOf(calls: Call[], models: ModelTable): Totals {
+  const tally = new Tally();
+  for (const call of calls) tally.add(call, priceCall(call, models));
+  return tally.totals();
 }

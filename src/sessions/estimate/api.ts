@@ -1,7 +1,7 @@
 import { Anthropic, APIError } from '@anthropic-ai/sdk';
 import type { InputPart } from '../../core/files/content';
-import { sumOf } from '../../core/files/count';
 import { type Access, type ExactFailure, MAX_REQUEST_BYTES } from '../../core/files/exact';
+import { sumOf } from '../../core/lists';
 import { oneLine } from '../../core/text';
 import { asCount, asObject, asText } from '../../core/transcript/json';
 

@@ -1,4 +1,4 @@
-import { type Count, sumOf } from '../../core/files/count';
+import type { Count } from '../../core/files/count';
 import {
   type Access,
   apiModelOf,
@@ -10,6 +10,7 @@ import {
   isSafeAddress,
   type Sending,
 } from '../../core/files/exact';
+import { sumOf } from '../../core/lists';
 import type { ModelTable } from '../../core/pricing/models';
 import { type Input, load } from './input';
 
