@@ -21,6 +21,8 @@ export const PREVIEW_CHARACTERS = 2000;
 /** The tags, size and path around a preview. */
 export const PREVIEW_FRAME_CHARACTERS = 240;
 export const READ_MAX_BYTES = 256 * 1024;
+/** Read aims below its cap when it cuts a file. */
+export const READ_FIRST_PAGE_SHARE = 0.85;
 /** Read takes a PDF whole up to `whole` pages, and a longer one in ranges of up to `range`. */
 export const READ_PDF_PAGES = { whole: 10, range: 20 };
 /** Read leaves out a notebook cell's outputs when their text and base64 come to more. */
@@ -29,8 +31,6 @@ export const NOTEBOOK_OUTPUT_CHARACTERS = 10_000;
 /** Read caps itself. Saving its output to a file, for Read to open, would go in circles. */
 const EXEMPT_TOOL = 'Read';
 const OWN_LIMITS = new Map([['Bash', 30_000]]);
-/** Read aims below its cap when it cuts a file. */
-const FIRST_PAGE_SHARE = 0.85;
 
 /** Exempt (`Infinity`), else an override, else the lower of the tool's own limit and the general one. */
 export function characterLimitOf(tool: string, limits = DEFAULT_CLIENT_LIMITS): number {
@@ -39,24 +39,12 @@ export function characterLimitOf(tool: string, limits = DEFAULT_CLIENT_LIMITS): 
   return override ?? Math.min(OWN_LIMITS.get(tool) ?? limits.resultCharacters, limits.resultCharacters);
 }
 
-export interface OutputSize {
-  characters: number;
-  tokens: number;
-  /** In UTF-8. Bash's limit is on these, where they are known. */
-  bytes?: number;
-}
-
 /** Whether the result goes to a file, and the model gets only a preview and the path. */
-export function becomesPreview(tool: string, size: OutputSize, limits = DEFAULT_CLIENT_LIMITS): boolean {
+export function becomesPreview(
+  tool: string,
+  size: { characters: number; tokens: number },
+  limits: ClientLimits,
+): boolean {
   if (tool.startsWith('mcp__') && size.tokens > limits.mcpTokens) return true;
-  return (tool === 'Bash' ? (size.bytes ?? size.characters) : size.characters) > characterLimitOf(tool, limits);
-}
-
-export type ReadOutcome = { kind: 'whole' } | { kind: 'firstPage'; share: number } | { kind: 'refused' };
-
-/** What a Read of a whole text file returns. `tokens` is the text's, without line numbers. */
-export function readOutcome(file: { bytes: number; tokens: number }, limits = DEFAULT_CLIENT_LIMITS): ReadOutcome {
-  if (file.bytes > READ_MAX_BYTES) return { kind: 'refused' };
-  if (file.tokens <= limits.readTokens) return { kind: 'whole' };
-  return { kind: 'firstPage', share: (limits.readTokens * FIRST_PAGE_SHARE) / file.tokens };
+  return size.characters > characterLimitOf(tool, limits);
 }

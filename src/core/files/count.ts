@@ -1,4 +1,10 @@
-import { becomesPreview, type ClientLimits, READ_PDF_PAGES, readOutcome } from '../context/client-limits';
+import {
+  becomesPreview,
+  type ClientLimits,
+  READ_FIRST_PAGE_SHARE,
+  READ_MAX_BYTES,
+  READ_PDF_PAGES,
+} from '../context/client-limits';
 import { sumOf } from '../lists';
 import type { Tokenizer } from '../pricing/models';
 import { imageTokens } from '../tokens/images';
@@ -69,9 +75,8 @@ function readCutOf({ kind, bytes, tokens, upper, pages = 0, outputsLeftOut }: Co
     const dropped: Cut[] = outputsLeftOut ? [{ kind: 'readDropsOutputs' }] : [];
     return upper > capTokens ? [{ kind: 'readMayCut', capTokens }, ...dropped] : dropped;
   }
-  const outcome = readOutcome({ bytes, tokens }, limits);
-  if (outcome.kind === 'refused') return [{ kind: 'readRefuses' }];
-  if (outcome.kind === 'firstPage') return [{ kind: 'readCuts', share: outcome.share, capTokens }];
+  if (bytes > READ_MAX_BYTES) return [{ kind: 'readRefuses' }];
+  if (tokens > capTokens) return [{ kind: 'readCuts', share: (capTokens * READ_FIRST_PAGE_SHARE) / tokens, capTokens }];
   return upper > capTokens ? [{ kind: 'readMayCut', capTokens }] : [];
 }
 
@@ -80,6 +85,7 @@ export function cutsOf(count: Count, limits: ClientLimits): Cut[] {
   const { route, kind, bytes, tokens } = count;
   if (route === 'paste') return [];
   const cuts = route === 'file' ? readCutOf(count, limits) : [];
+  // Bash's limit is on UTF-8 bytes.
   const isPreviewed = kind === 'text' && becomesPreview('Bash', { characters: bytes, tokens }, limits);
   return isPreviewed ? [...cuts, { kind: 'preview' }] : cuts;
 }

@@ -1,10 +1,5 @@
 import { expect, test } from 'vitest';
-import {
-  becomesPreview,
-  characterLimitOf,
-  DEFAULT_CLIENT_LIMITS,
-  readOutcome,
-} from '../../../src/core/context/client-limits';
+import { becomesPreview, characterLimitOf, DEFAULT_CLIENT_LIMITS } from '../../../src/core/context/client-limits';
 
 test.each([
   ['Read', { toolCharacters: { Read: 5 } }, Infinity],
@@ -20,16 +15,9 @@ test.each([
 test.each([
   ['Bash', { characters: 30_000, tokens: 1 }, false],
   ['Bash', { characters: 30_001, tokens: 1 }, true],
-  ['Bash', { characters: 27_000, bytes: 63_000, tokens: 1 }, true],
   ['Read', { characters: 900_000, tokens: 300_000 }, false],
   ['WebFetch', { characters: 40_000, tokens: 26_000 }, false],
   ['mcp__db__query', { characters: 40_000, tokens: 26_000 }, true],
 ])('%s output of %j becomes a preview: %s', (tool, size, expected) => {
-  expect(becomesPreview(tool, size)).toBe(expected);
-});
-
-test('Read gives a file whole, gives its first page, or refuses it', () => {
-  expect(readOutcome({ bytes: 90_000, tokens: 25_000 })).toEqual({ kind: 'whole' });
-  expect(readOutcome({ bytes: 90_000, tokens: 42_500 })).toEqual({ kind: 'firstPage', share: 0.5 });
-  expect(readOutcome({ bytes: 262_145, tokens: 100 })).toEqual({ kind: 'refused' });
+  expect(becomesPreview(tool, size, DEFAULT_CLIENT_LIMITS)).toBe(expected);
 });

@@ -102,6 +102,14 @@ test.each([
   expect(cuts.map(({ kind }) => kind)).toEqual(kinds);
 });
 
+test('Read gives a file whole, gives its first page, or refuses it', () => {
+  const readCut = (bytes, tokens) =>
+    cutsOf({ route: 'file', kind: 'text', bytes, tokens, upper: tokens }, DEFAULT_CLIENT_LIMITS)[0];
+  expect(readCut(30_000, 25_000)).toBeUndefined();
+  expect(readCut(90_000, 42_500)).toEqual({ kind: 'readCuts', share: 0.5, capTokens: 25_000 });
+  expect(readCut(262_145, 100)).toEqual({ kind: 'readRefuses' });
+});
+
 test('any bytes give a problem or a sound count', () => {
   const openings = ['', '\xff\xd8\xff', 'GIF89a', 'RIFF0000WEBPVP8X', '{"cells":['].map((text) =>
     Buffer.from(text, 'latin1'),
