@@ -2,8 +2,8 @@ import { startsTurn } from '../estimate/steps';
 import { sumOf } from '../lists';
 import { ratesFor } from '../pricing/price';
 import type { Carrying } from './carrying';
-import { isEdit, placedIn } from './findings-content';
-import type { ContextTree, SentNode } from './nodes';
+import { isEdit } from './findings-content';
+import { type ContextTree, placedIn, type SentNode } from './nodes';
 import type { Finding } from './types';
 
 const READING_TOOL = /^(Read|Grep|Glob|LS|WebFetch|WebSearch)$/;
@@ -34,7 +34,7 @@ function runsOf(nodes: SentNode[], keyOf: (node: SentNode) => unknown): SentNode
 const ratesAt = ({ model, tokens, request }: SentNode) => ratesFor(model, tokens, request.call);
 
 /** Calls of different tools often depend on each other, as a Read on a Grep, so a run is of one tool. */
-function unbatchedCalls({ nodes }: ContextTree, carrying: Carrying): Finding[] {
+export function unbatchedCalls({ nodes }: ContextTree, carrying: Carrying): Finding[] {
   const runs = runsOf(nodes, (node) => {
     const tools = readingIn(node);
     return tools.length === 1 && tools[0];
@@ -49,8 +49,8 @@ function unbatchedCalls({ nodes }: ContextTree, carrying: Carrying): Finding[] {
 }
 
 /** A subagent pays for its own start and leaves a report. Files that were then edited had to be read here anyway. */
-function undelegatedReading(tree: ContextTree, carrying: Carrying): Finding[] {
-  const edited = new Set(placedIn(tree).flatMap((placed) => (isEdit(placed) && placed.piece.item?.path) || []));
+export function undelegatedReading(tree: ContextTree, carrying: Carrying): Finding[] {
+  const edited = new Set(placedIn(tree.nodes).flatMap((placed) => (isEdit(placed) && placed.piece.item?.path) || []));
   const cases = runsOf(tree.nodes, (node) => readingIn(node).length > 0).flatMap((run) => {
     const last = run.at(-1);
     const results = run.flatMap((node) => node.pieces.filter(({ item }) => item?.kind === 'toolResult'));
@@ -67,8 +67,3 @@ function undelegatedReading(tree: ContextTree, carrying: Carrying): Finding[] {
   const tokens = sumOf(cases, (run) => run.tokens);
   return [{ kind: 'undelegatedReading', usd, tokens, count: cases.length, line: dearest.line }];
 }
-
-export const callFindings = (tree: ContextTree, carrying: Carrying): Finding[] => [
-  ...unbatchedCalls(tree, carrying),
-  ...undelegatedReading(tree, carrying),
-];

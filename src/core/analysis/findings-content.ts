@@ -13,9 +13,6 @@ const PROSE_TOOL = /^(Read|WebFetch|Task|Agent|TaskOutput)$/;
 export const isEdit = ({ piece: { item } }: Placed): boolean =>
   item?.kind === 'toolCall' && /^(Edit|MultiEdit|Write|NotebookEdit)$/.test(item.source ?? '');
 
-export const placedIn = ({ nodes }: ContextTree): Placed[] =>
-  nodes.flatMap((node) => node.pieces.map((piece) => ({ piece, node })));
-
 interface Case extends Placed {
   usd: number;
 }
@@ -32,7 +29,7 @@ function factsOf(cases: [Case, ...Case[]], carrying: Carrying) {
 }
 
 /** The saving is all but the first sending, which is when the image was looked at. */
-function carriedImages(placed: Placed[], carrying: Carrying): Finding[] {
+export function carriedImages(placed: Placed[], carrying: Carrying): Finding[] {
   const [first, ...others] = placed.flatMap((image) => {
     if (image.piece.category !== 'images') return [];
     const { requests, usd } = carrying.of(image);
@@ -45,7 +42,7 @@ function carriedImages(placed: Placed[], carrying: Carrying): Finding[] {
 }
 
 /** A read is stale, and could be deleted, once the whole file has been written or read again. */
-function oversizedResults(placed: Placed[], carrying: Carrying): Finding[] {
+export function oversizedResults(placed: Placed[], carrying: Carrying): Finding[] {
   const latest = new Map<string | undefined, Placed>();
   const cases = [...placed].reverse().flatMap((result): (Case & { remedy: ResultRemedy })[] => {
     const { piece, node } = result;
@@ -73,7 +70,7 @@ function oversizedResults(placed: Placed[], carrying: Carrying): Finding[] {
 }
 
 /** The same call gave a result of the same length while the first was still in the context. */
-function repeatedReads({ nodes }: ContextTree, carrying: Carrying): Finding[] {
+export function repeatedReads({ nodes }: ContextTree, carrying: Carrying): Finding[] {
   const reads = new Map<string, Set<string>>();
   const repeats: Case[] = [];
   for (const node of nodes) {
@@ -95,9 +92,4 @@ function repeatedReads({ nodes }: ContextTree, carrying: Carrying): Finding[] {
     ...factsOf(group, carrying),
     path,
   }));
-}
-
-export function contentFindings(tree: ContextTree, carrying: Carrying): Finding[] {
-  const placed = placedIn(tree);
-  return [...carriedImages(placed, carrying), ...oversizedResults(placed, carrying), ...repeatedReads(tree, carrying)];
 }

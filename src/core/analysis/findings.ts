@@ -2,9 +2,9 @@ import type { MissCause } from '../context/types';
 import type { Conversation } from '../conversation/conversation';
 import { groupBy, sumOf } from '../lists';
 import type { Carrying } from './carrying';
-import { callFindings } from './findings-calls';
-import { contentFindings } from './findings-content';
-import type { ContextTree } from './nodes';
+import { unbatchedCalls, undelegatedReading } from './findings-calls';
+import { carriedImages, oversizedResults, repeatedReads } from './findings-content';
+import { type ContextTree, placedIn } from './nodes';
 import type { Finding, ThreadMiss } from './types';
 import { whatIf } from './what-if';
 
@@ -48,11 +48,15 @@ export function findingsOf(
   carrying: Carrying,
   misses: ThreadMiss[],
 ): Finding[] {
+  const placed = placedIn(tree.nodes);
   const all = [
     ...avoidableMisses(misses),
     ...highContext(conversation, tree),
-    ...contentFindings(tree, carrying),
-    ...callFindings(tree, carrying),
+    ...carriedImages(placed, carrying),
+    ...oversizedResults(placed, carrying),
+    ...repeatedReads(tree, carrying),
+    ...unbatchedCalls(tree, carrying),
+    ...undelegatedReading(tree, carrying),
   ];
   const ranked = all
     .filter(({ usd, tokens }) => (usd === null ? tokens > 0 : usd >= SMALLEST_USD))

@@ -40,16 +40,13 @@ export function chainTo(last: ContextNode, isFirst: (node: ContextNode) => boole
   return chain.reverse();
 }
 
+export const placedIn = (nodes: ContextNode[]): Placed[] =>
+  nodes.flatMap((node) => node.pieces.map((piece) => ({ piece, node })));
+
 /** The pieces of a chain that are still in the context at its end, oldest first. */
-export function piecesIn(chain: ContextNode[], category?: Piece['category']): Placed[] {
+export function piecesIn(chain: ContextNode[]): Placed[] {
   const gone = new Set(chain.flatMap((node) => node.removed.map(({ piece }) => piece)));
-  const placed: Placed[] = [];
-  for (const node of chain) {
-    for (const piece of node.pieces) {
-      if ((!category || piece.category === category) && !gone.has(piece)) placed.push({ piece, node });
-    }
-  }
-  return placed;
+  return placedIn(chain).filter(({ piece }) => !gone.has(piece));
 }
 
 export interface ContextTree {

@@ -1,5 +1,5 @@
 import type { ModelTable } from '../pricing/models';
-import { priceCall } from '../pricing/price';
+import { priceCall, SHORT_TTL_SECONDS } from '../pricing/price';
 import type { Call } from '../transcript/usage';
 import type { ContextNode, ContextTree, SentNode } from './nodes';
 import type { Piece } from './pieces';
@@ -26,7 +26,7 @@ function resized({ call, ttlSeconds }: SentNode['request'], tokens: number, read
   const written = call.cacheWrite5m + call.cacheWrite1h;
   const caches = written + call.cacheRead > 0;
   const input = caches ? Math.min(call.input, paid) : paid;
-  const longShare = written ? call.cacheWrite1h / written : Number(ttlSeconds > 300);
+  const longShare = written ? call.cacheWrite1h / written : Number(ttlSeconds > SHORT_TTL_SECONDS);
   const cacheWrite1h = (paid - input) * longShare;
   const cacheWrite5m = paid - input - cacheWrite1h;
   return { ...call, iterations: undefined, input, cacheRead: read, cacheWrite5m, cacheWrite1h };

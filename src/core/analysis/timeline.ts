@@ -62,7 +62,7 @@ export function timelineOf({ nodes }: ContextTree, { options }: Conversation): T
     timeline.tools.push(labelled(toolsIn(request.reply)));
     for (const [at, category] of CATEGORIES.entries()) timeline.context[category].push(parts[at] ?? 0);
     for (const kind of COST_KINDS) timeline.usd[kind].push(price?.[kind] ?? 0);
-    if (!price) timeline.unpriced.push(index);
+    timeline.unpriced.push(price ? 0 : 1);
     timeline.marks.push(...marksOf(node, nodes[index - 1], index));
   }
   return timeline;

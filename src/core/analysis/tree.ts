@@ -8,8 +8,6 @@ import { type ContextNode, type ContextTree, chainTo, type Placed, piecesIn, typ
 import { basePieces, estimated, type Piece, replyPieces, scaleTo, scaleWithin, totalOf, unnamed } from './pieces';
 import { CATEGORIES } from './types';
 
-export type { ContextTree };
-
 class TreeBuilder {
   private readonly nodes = new Map<Request, ContextNode>();
   private baseTokens: number | undefined;
@@ -76,7 +74,7 @@ class TreeBuilder {
 }
 
 /** Results and images are looked for in the whole context, whose size the window bounds. */
-function removedAt({ step, request }: ContextNode, parent: ContextNode, dropsThinking = false): Placed[] {
+function removedAt({ step, request }: ContextNode, parent: ContextNode, dropsThinking: boolean | undefined): Placed[] {
   const cleared = new Set<string | undefined>(step.removed?.toolUseIds);
   const dropped = request?.droppedImages ?? 0;
   const held = cleared.size || dropped ? piecesIn(chainTo(parent)) : [];
@@ -84,7 +82,7 @@ function removedAt({ step, request }: ContextNode, parent: ContextNode, dropsThi
   return [
     ...held.filter(({ piece: { item } }) => item?.kind === 'toolResult' && cleared.has(item.toolUseId)),
     ...held.filter(({ piece }) => piece.category === 'images').slice(0, dropped),
-    ...piecesIn(turn, 'thinking'),
+    ...piecesIn(turn).filter(({ piece }) => piece.category === 'thinking'),
   ];
 }
 

@@ -70,8 +70,8 @@ export interface Timeline {
   /** The request's input, which its categories add up to. */
   tokens: number[];
   context: Record<Category, number[]>;
-  /** All 0 for the requests in `unpriced`. */
   usd: Record<CostKind, number[]>;
+  /** 1 for a request with no known price, whose `usd` is all 0. */
   unpriced: number[];
   /** Indexes into `labels`: the model's name, the turn's prompt, and the tools that the response called. */
   model: number[];

@@ -22,16 +22,15 @@ export type TimelinePatch = { [Key in keyof PackedTimeline]: { kept: number; add
 export const NO_TIMELINE: PackedTimeline = { rows: new Float64Array(), labels: [], marks: [] };
 
 export function packTimeline(timeline: Timeline): PackedTimeline {
-  const unpriced = new Uint8Array(timeline.line.length);
-  for (const index of timeline.unpriced) unpriced[index] = 1;
+  const count = timeline.line.length;
   const columns = [
-    ...FIELDS.map((field) => (field === 'unpriced' ? unpriced : timeline[field])),
+    ...FIELDS.map((field) => timeline[field]),
     ...CATEGORIES.map((category) => timeline.context[category]),
     ...COST_KINDS.map((kind) => timeline.usd[kind]),
   ];
-  const rows = new Float64Array(unpriced.length * ROW_LENGTH);
+  const rows = new Float64Array(count * ROW_LENGTH);
   columns.forEach((column, offset) => {
-    for (let index = 0; index < unpriced.length; index++) rows[index * ROW_LENGTH + offset] = column[index] ?? 0;
+    for (let index = 0; index < count; index++) rows[index * ROW_LENGTH + offset] = column[index] ?? 0;
   });
   return { rows, labels: timeline.labels, marks: timeline.marks };
 }
