@@ -91,17 +91,7 @@ export class CacheTracker {
     // Only the first use of fast mode loses the cache.
     const fast = call.fast || this.entries.some((entry) => entry.fast);
     this.entries = this.entries.filter((entry) => !this.isSame(entry.model, model));
-    // Spelt out, since a spread is slow and this runs for every request.
-    this.entries.push({
-      model,
-      effort,
-      fast,
-      version,
-      shapeHash: setup.shapeHash,
-      tokens: cachedOf(call),
-      startedAt,
-      ttlSeconds,
-    });
+    this.entries.push({ ...setup, fast, tokens: cachedOf(call), startedAt, ttlSeconds });
     this.previous = request;
     this.sendingSince = undefined;
   }

@@ -2,7 +2,7 @@ import type { Item, ItemKind } from '../context/types';
 import { RecentMap } from '../recent-map';
 import { oneLine } from '../text';
 import { measureAttachment, mediaOf } from '../tokens/attachments';
-import { type Measure, measureBlock, measureToolResult } from '../tokens/measure';
+import { measureBlock, measureToolResult } from '../tokens/measure';
 import type { Block } from '../transcript/blocks';
 import { asTyped } from '../transcript/commands';
 import type { AttachmentEvent, UserEvent } from '../transcript/events';
@@ -30,21 +30,7 @@ const KIND_OF_BLOCK: Partial<Record<Block['type'], ItemKind>> = {
 
 type ToolCall = Pick<Item, 'source' | 'toolUseId' | 'path' | 'label'>;
 
-/** Spelt out, since a spread is slow and this runs for every block. */
-const itemOf = (kind: ItemKind, measure: Measure, characters: number, line: number, call?: ToolCall): Item =>
-  call
-    ? {
-        kind,
-        measure,
-        characters,
-        line,
-        source: call.source,
-        toolUseId: call.toolUseId,
-        path: call.path,
-        label: call.label,
-      }
-    : { kind, measure, characters, line };
-
+const labelOf = (text: string): string => oneLine(asTyped(text), LABEL_LENGTH);
 const lengthOf = (block: Block): number =>
   'text' in block ? block.text.length : 'base64' in block ? block.base64.length : 0;
 const totalLength = (blocks: Block[]): number => blocks.reduce((sum, block) => sum + lengthOf(block), 0);
@@ -91,7 +77,7 @@ export class ItemReader {
         const texts = block.content.filter((part) => part.type === 'text');
         const others = block.content.filter((part) => part.type !== 'text');
         const measure = measureToolResult(texts, block.isError, asked.source, asked.path);
-        const result = itemOf('toolResult', measure, totalLength(texts), line, asked);
+        const result: Item = { kind: 'toolResult', measure, characters: totalLength(texts), line, ...asked };
         if (texts.some((part) => part.searchResult)) result.searchResult = true;
         items.push(result);
         this.ofBlocks(others, 'toolResult', line, asked, items);
@@ -99,9 +85,9 @@ export class ItemReader {
       }
       const asked = block.type === 'toolUse' ? this.remember(block) : call;
       const kind = KIND_OF_BLOCK[block.type] ?? textKind;
-      const item = itemOf(kind, measureBlock(block, textKind), lengthOf(block), line, asked);
+      const item: Item = { kind, measure: measureBlock(block, textKind), characters: lengthOf(block), line, ...asked };
       if (block.type === 'text' && block.searchResult) item.searchResult = true;
-      if (block.type === 'text' && this.withLabels) item.label = this.label(block.text);
+      if (block.type === 'text' && this.withLabels) item.label = labelOf(block.text);
       if (block.type === 'toolReference') item.source = block.name;
       items.push(item);
     }
@@ -110,13 +96,9 @@ export class ItemReader {
 
   private remember({ id, name, input }: Extract<Block, { type: 'toolUse' }>): ToolCall {
     const path = asText(input.file_path ?? input.notebook_path);
-    const label = this.withLabels ? this.label(leavesOf(input).slice(0, 4).join(' ')) : undefined;
+    const label = this.withLabels ? labelOf(leavesOf(input).slice(0, 4).join(' ')) : undefined;
     const call = { source: name, toolUseId: id, path, label };
     this.calls.set(id, call);
     return call;
-  }
-
-  private label(text: string): string | undefined {
-    return this.withLabels ? oneLine(asTyped(text), LABEL_LENGTH) : undefined;
   }
 }
