@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { safeParse } from 'valibot';
-import { describeIssue, modelOverridesSchema } from '../core/pricing/model-schema';
-import type { ModelOverrides } from '../core/pricing/models';
+import { describeIssue, type ModelOverrides, modelOverridesSchema } from '../core/pricing/model-schema';
 import { asObject } from '../core/transcript/json';
 
 const SETTING = 'contextGauge.models';

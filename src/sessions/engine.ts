@@ -1,6 +1,7 @@
 import type { ThreadState } from '../core/context/state';
 import { sizePaste } from '../core/dashboard/paste-size';
-import { type ModelOverrides, ModelTable } from '../core/pricing/models';
+import type { ModelOverrides } from '../core/pricing/model-schema';
+import { ModelTable } from '../core/pricing/models';
 import type { Focus } from './choose';
 import { type CurrentConversation, currentConversation } from './current';
 import { Follower, type FollowerView } from './follower';

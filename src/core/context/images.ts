@@ -1,9 +1,8 @@
-import type { Model } from '../pricing/models';
+import { type Model, STANDARD_WINDOW } from '../pricing/models';
 import { inputOf } from '../transcript/usage';
 import type { Images, Step } from './types';
 
 const MAX_IMAGES = { standard: 100, long: 600 };
-const STANDARD_WINDOW = 200_000;
 /** Past the limit, the client drops this many of the oldest at a time. */
 const BATCH = 21;
 /** The API takes 32 MB, and the rest of the request is only estimated. */

@@ -1,24 +1,13 @@
-import { RECENT_REQUESTS, type Request, type Step } from '../context/types';
+import { RECENT_REQUESTS, type Request } from '../context/types';
 import type { RequestEvent, ResponseEvent, TranscriptRecord } from '../transcript/events';
 import { supersedes } from '../transcript/usage';
-import type { Activity } from './activity';
-import type { CacheTracker } from './caches';
+import type { Thread } from './thread';
 
 const MOST_OVERTAKING = 4;
 
-interface Sender {
-  step: Step;
-  cache: CacheTracker;
-  activity: Activity;
-}
-
 /** The request that a response's first record answers. */
-export function requestOf(
-  { step, cache, activity }: Sender,
-  record: TranscriptRecord,
-  event: ResponseEvent,
-  line: number,
-): Request {
+export function requestOf(thread: Thread, record: TranscriptRecord, event: ResponseEvent, line: number): Request {
+  const { step, cache, activity } = thread;
   const { call, effort, missReason, requestRef } = event;
   const sent = !requestRef || requestRef === step.sending?.id ? step.sending : undefined;
   return {

@@ -1,6 +1,6 @@
 import type { ClientLimits } from '../context/client-limits';
 import type { ThreadState } from '../context/state';
-import { LONG_WINDOW, type ModelTable } from '../pricing/models';
+import { LONG_WINDOW, type ModelTable, STANDARD_WINDOW } from '../pricing/models';
 import type { Translate } from '../text';
 import { clientDoes } from '../version';
 
@@ -58,7 +58,6 @@ export const COMPACT_BUFFER = 33_000;
 const SUMMARY_RESERVE = 20_000;
 export const SMALLEST_WINDOW = 100_000;
 const INFERRED: LimitSource[] = ['contextCommand', 'pastCompaction', 'clientDefault'];
-const STANDARD_WINDOW = 200_000;
 /** Where a client that `capsLongWindow` compacts a model that is 1M without `[1m]`. */
 const CLIENT_DEFAULT_WINDOW = 400_000;
 

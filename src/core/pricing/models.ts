@@ -1,25 +1,9 @@
+import type { ModelFacts, ModelOverrides } from './model-schema';
 import rows from './models.json';
 
 export type Tokenizer = 'old' | 'new';
 
-/** A row of the model table. Prices are USD per million tokens. */
-export interface ModelFacts {
-  input: number;
-  output: number;
-  cacheRead: number;
-  fastMultiplier?: number;
-  /** The whole request costs `multiplier` times as much when its input is over `above` tokens. */
-  longContext?: { above: number; multiplier: number };
-  window?: number;
-  tokenizer?: Tokenizer;
-  effortKeepsCache?: boolean;
-  /** Earlier thinking leaves the context at the next prompt. */
-  dropsThinking?: boolean;
-}
-
-export type ModelOverrides = Record<string, Partial<ModelFacts>>;
-
-export interface Model extends Partial<ModelFacts> {
+export interface Model extends ModelFacts {
   /** The same for every spelling of the model's id. */
   key: string;
   name: string;
@@ -32,6 +16,7 @@ export interface Model extends Partial<ModelFacts> {
 
 /** What the price list offers to switch to. */
 export const CURRENT_MODELS = ['claude-fable-5-2', 'claude-opus-5-6', 'claude-sonnet-5-6', 'claude-haiku-5-5'];
+export const STANDARD_WINDOW = 200_000;
 export const LONG_WINDOW = 1_000_000;
 
 const LONG_SUFFIX = /\[1m\]$/i;
@@ -55,7 +40,7 @@ function displayName(key: string): string {
 }
 
 export class ModelTable {
-  private readonly facts = new Map<string, Partial<ModelFacts>>();
+  private readonly facts = new Map<string, ModelFacts>();
   private readonly resolved = new Map<string, Model>();
 
   constructor(readonly overrides: ModelOverrides = {}) {

@@ -18,10 +18,7 @@ export interface Rates {
   cacheWrite1h: number;
 }
 
-export interface Surcharges {
-  fast: boolean;
-  usOnly: boolean;
-}
+type Surcharges = Pick<Call, 'fast' | 'usOnly'>;
 
 /** The rates of a request with `inputTokens` of input, or nothing when the model's price is unknown. */
 export function ratesFor(model: Model, inputTokens: number, { fast, usOnly }: Surcharges): Rates | undefined {

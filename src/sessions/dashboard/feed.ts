@@ -1,7 +1,8 @@
 import type { WorkerMessage } from '../../core/dashboard/host-messages';
 import type { ViewRequest } from '../../core/dashboard/page-messages';
 import type { TypedReading } from '../../core/plan/plan-use';
-import { type ModelOverrides, ModelTable } from '../../core/pricing/models';
+import type { ModelOverrides } from '../../core/pricing/model-schema';
+import { ModelTable } from '../../core/pricing/models';
 import { oneLine } from '../../core/text';
 import { type CurrentConversation, currentConversation } from '../current';
 import { clientOf } from '../running';

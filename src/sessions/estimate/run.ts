@@ -1,7 +1,8 @@
 import { countOf } from '../../core/files/count';
 import type { Access, ExactFailure } from '../../core/files/exact';
 import { type Report, reportOf, type Skipped, type Target } from '../../core/files/report';
-import { type ModelOverrides, ModelTable } from '../../core/pricing/models';
+import type { ModelOverrides } from '../../core/pricing/model-schema';
+import { ModelTable } from '../../core/pricing/models';
 import { type Asker, type Counted, makeExact } from './exact';
 import { type Input, load } from './input';
 import { findInputs } from './walk';
