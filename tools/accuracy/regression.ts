@@ -3,7 +3,7 @@ import { noiseOf } from '../../src/core/estimate/spreads';
 import { countsOf, startsTurn } from '../../src/core/estimate/steps';
 import type { Measure } from '../../src/core/tokens/measure';
 import { countAt, TEXT_FEATURES } from '../../src/core/tokens/scan';
-import { sumOf } from '../../src/core/tokens/sum';
+import { sumMeasures } from '../../src/core/tokens/sum';
 import { USUAL_TOKENIZER_RATIO } from '../../src/core/tokens/tokenizers';
 import { type Weights, type WeightTable, weightsOf } from '../../src/core/tokens/weights';
 import { models, type Sample } from './corpus';
@@ -71,18 +71,20 @@ function equationsOf(samples: Sample[], names: string[], values: number[][]): Eq
     const { tokenizer, dropsThinking } = models.get(request.model);
     if (dropsThinking && request.step && startsTurn(request.step)) return [];
     const side = tokenizer === 'old' ? 0 : 1;
-    return countsOf(request, (measures) => sumOf(measures, tokenizer, weights).fitted).map(({ measures, actual }) => {
-      const sum = sumOf(measures, tokenizer, weights);
-      const equation: Equation = { columns: [], values: [], target: actual - sum.fitted, noise: noiseOf(sum) };
-      for (const [name, slope] of slopesOf(measures, weights[tokenizer])) {
-        const index = indexOf.get(name) ?? -1;
-        if (!priors[index]?.spread) continue;
-        equation.target += slope * (values[index][side] - priors[index].values[side]);
-        equation.columns.push(3 * index, 3 * index + 1 + side);
-        equation.values.push(...sharesOf(name, side).map((share) => share * slope));
-      }
-      return equation;
-    });
+    return countsOf(request, (measures) => sumMeasures(measures, tokenizer, weights).fitted).map(
+      ({ measures, actual }) => {
+        const sum = sumMeasures(measures, tokenizer, weights);
+        const equation: Equation = { columns: [], values: [], target: actual - sum.fitted, noise: noiseOf(sum) };
+        for (const [name, slope] of slopesOf(measures, weights[tokenizer])) {
+          const index = indexOf.get(name) ?? -1;
+          if (!priors[index]?.spread) continue;
+          equation.target += slope * (values[index][side] - priors[index].values[side]);
+          equation.columns.push(3 * index, 3 * index + 1 + side);
+          equation.values.push(...sharesOf(name, side).map((share) => share * slope));
+        }
+        return equation;
+      },
+    );
   });
 }
 

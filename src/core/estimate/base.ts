@@ -2,7 +2,7 @@ import type { Request, Step } from '../context/types';
 import type { Tokenizer } from '../pricing/models';
 import { RecentMap } from '../recent-map';
 import { type Measure, measureShape } from '../tokens/measure';
-import { sumOf } from '../tokens/sum';
+import { sumMeasures } from '../tokens/sum';
 import { convertTokens } from '../tokens/tokenizers';
 import type { Weights } from '../tokens/weights';
 import type { ShapeEvent } from '../transcript/events';
@@ -106,6 +106,6 @@ export class Base {
   }
 
   private tokensOf(measures: Measure[], tokenizer: Tokenizer): number {
-    return Math.round(sumOf(measures, tokenizer, this.weights).tokens());
+    return Math.round(sumMeasures(measures, tokenizer, this.weights).tokens());
   }
 }

@@ -2,7 +2,7 @@ import type { ContextSize, ThreadState } from '../context/state';
 import type { Item, Request, Step } from '../context/types';
 import type { Model, ModelTable, Tokenizer } from '../pricing/models';
 import type { Measure } from '../tokens/measure';
-import { type Calibration, marginOf, type Sum, sumOf } from '../tokens/sum';
+import { type Calibration, marginOf, type Sum, sumMeasures } from '../tokens/sum';
 import { convertTokens } from '../tokens/tokenizers';
 import { FITTED_WEIGHTS, type Weights } from '../tokens/weights';
 import { inputOf } from '../transcript/usage';
@@ -70,7 +70,7 @@ export class Estimator {
 
   /** By default in the last request's tokenizer. */
   tokensOf(item: Item, tokenizer = this.tokenizer): number {
-    return Math.round(this.sumOf([item.measure], tokenizer).tokens(this.calibration));
+    return Math.round(this.sumMeasures([item.measure], tokenizer).tokens(this.calibration));
   }
 
   /** A response's output tokens, with an estimate in place of a placeholder. */
@@ -122,9 +122,9 @@ export class Estimator {
 
   private added(step: Step, tokenizer: Tokenizer, isReminded: boolean): SizeTerm {
     // Hooks that say nothing to the model are recorded too.
-    const isSilent = (item: Item) => isAttachment(item) && !this.sumOf([item.measure], tokenizer).fitted;
+    const isSilent = (item: Item) => isAttachment(item) && !this.sumMeasures([item.measure], tokenizer).fitted;
     if (step.added.every(isSilent)) return { tokens: 0 };
-    const sum = this.sumOf(addedMeasures(step), tokenizer).count('reminder', Number(isReminded), REMINDER_TOKENS);
+    const sum = this.sumMeasures(addedMeasures(step), tokenizer).count('reminder', Number(isReminded), REMINDER_TOKENS);
     const unrecorded = Math.max(MARGIN.unrecorded, this.calibration.surprise);
     return { tokens: Math.max(1, sum.tokens(this.calibration)), margin: marginOf(sum, this.calibration) + unrecorded };
   }
@@ -138,11 +138,11 @@ export class Estimator {
   /** The content of a response whose output count is a placeholder. */
   private hiddenReply(request: Request): Sum | undefined {
     if (request.stopReason) return undefined;
-    const reply = this.sumOf(replyMeasures(request.reply), this.models.get(request.model).tokenizer);
+    const reply = this.sumMeasures(replyMeasures(request.reply), this.models.get(request.model).tokenizer);
     return request.reply.length && isPlaceholder(request, reply.fitted) ? reply : undefined;
   }
 
-  private sumOf(measures: Measure[], tokenizer: Tokenizer): Sum {
-    return sumOf(measures, tokenizer, this.weights);
+  private sumMeasures(measures: Measure[], tokenizer: Tokenizer): Sum {
+    return sumMeasures(measures, tokenizer, this.weights);
   }
 }

@@ -1,6 +1,6 @@
 import { RECENT_REQUESTS, type Request, type Step } from '../context/types';
 import type { ModelTable, Tokenizer } from '../pricing/models';
-import { type Calibration, Sum, sumOf } from '../tokens/sum';
+import { type Calibration, Sum, sumMeasures } from '../tokens/sum';
 import { USUAL_TOKENIZER_RATIO } from '../tokens/tokenizers';
 import type { Weights } from '../tokens/weights';
 import { adapt } from './adaptation';
@@ -116,11 +116,17 @@ export class Recent {
     let reading = readings.get(request);
     if (!reading) {
       const { tokenizer } = this.models.get(request.model);
-      const counted = countsOf(request, (measures) => sumOf(measures, tokenizer, this.weights).fitted);
+      const counted = countsOf(request, (measures) => sumMeasures(measures, tokenizer, this.weights).fitted);
       const all = counted.flatMap(({ measures }) => measures);
       reading = {
-        counts: counted.map(({ measures, actual }) => ({ sum: sumOf(measures, tokenizer, this.weights), actual })),
-        fitted: { old: sumOf(all, 'old', this.weights).tokens(), new: sumOf(all, 'new', this.weights).tokens() },
+        counts: counted.map(({ measures, actual }) => ({
+          sum: sumMeasures(measures, tokenizer, this.weights),
+          actual,
+        })),
+        fitted: {
+          old: sumMeasures(all, 'old', this.weights).tokens(),
+          new: sumMeasures(all, 'new', this.weights).tokens(),
+        },
       };
       readings.set(request, reading);
     }

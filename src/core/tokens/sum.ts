@@ -109,7 +109,7 @@ export class Sum {
   }
 }
 
-export const sumOf = (measures: Measure[], tokenizer: Tokenizer, weights: Weights): Sum =>
+export const sumMeasures = (measures: Measure[], tokenizer: Tokenizer, weights: Weights): Sum =>
   measures.reduce((sum, measure) => sum.add(measure), new Sum(tokenizer, weights));
 
 /** How far above its estimate some content can be. */
