@@ -54,11 +54,12 @@ export async function pickSession(gauge: Gauge): Promise<void> {
   });
   picker.show();
 
-  const paths = await gauge.engine.listSessions();
+  // A reader that has crashed is logged, and leaves the list short.
+  const paths = await gauge.engine.listSessions().catch(() => []);
   while (isOpen && paths.length) {
     const summaries: ConversationSummary[] = [];
     for (const until = Date.now() + REDRAW_MS; isOpen && paths.length && Date.now() < until; ) {
-      const summary = await gauge.engine.summarise(paths.shift() as string);
+      const summary = await gauge.engine.summarise(paths.shift() as string).catch(() => undefined);
       if (summary) summaries.push(summary);
     }
     if (!isOpen) return;

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import envPaths from 'env-paths';
-import { attempt, modifiedAt, namesIn, readBytes, replaceFile, withFile } from './disk';
+import { attempt } from '../core/attempt';
+import { modifiedAt, namesIn, readBytes, replaceFile, withFile } from './disk';
 
 /** What another build left is kept this long, for someone who uses two. */
 const OTHER_BUILDS_MS = 30 * 86_400_000;

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { attempt, modifiedAt, namesIn } from './disk';
+import { attempt } from '../core/attempt';
+import { modifiedAt, namesIn } from './disk';
 import { findFirst, findLast } from './records';
 import { projectNameOf, type Workspace } from './workspace';
 

@@ -10,19 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { writeFileSync as writeAtomically } from 'atomically';
+import { attempt } from '../core/attempt';
 import type { FileBytes, Wanted } from '../core/transcript/cursor';
 import { asObject, type JsonObject } from '../core/transcript/json';
 
 const MAX_JSON_BYTES = 2 ** 22;
-
-/** Gives nothing where `action` throws. For what may be missing, or is only a shortcut. */
-export function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Opens a regular file for the length of `use`. A pipe or device would block or never end. */
 export function withFile<T>(path: string, use: (descriptor: number, stats: Stats) => T): T {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { attempt } from './disk';
+import { attempt } from '../core/attempt';
 
 const MAX_GENERATIONS = 32;
 const LIST_PROCESSES =

@@ -1,7 +1,8 @@
+import { attempt } from '../core/attempt';
 import type { Conversation } from '../core/conversation/conversation';
 import { Reader } from '../core/conversation/reader';
 import type { ThreadOptions } from '../core/conversation/thread';
-import { attempt, readWanted } from './disk';
+import { readWanted } from './disk';
 import { filesOf, mainFileOf } from './files';
 
 const CHUNK_BYTES = 2 ** 20;

@@ -1,6 +1,7 @@
+import { attempt } from '../core/attempt';
 import { Cursor } from '../core/transcript/cursor';
 import type { TranscriptRecord } from '../core/transcript/events';
-import { attempt, readWanted } from './disk';
+import { readWanted } from './disk';
 
 const FIRST_BYTES = 2 ** 13;
 const CHUNK_BYTES = 2 ** 20;

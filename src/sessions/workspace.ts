@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { attempt, namesIn } from './disk';
+import { attempt } from '../core/attempt';
+import { namesIn } from './disk';
 
 /** Past this length the client cuts a project folder's name and adds a hash. */
 export const MAX_NAME_LENGTH = 200;

@@ -1,7 +1,7 @@
 import { RULES, type Subject } from './rules';
 import { ADVICE_KINDS, type Advice, type AdviceKind } from './types';
 
-/** An entry in one conversation's list of notifications. `shrunk` marks a compaction or rewind. */
+/** An entry in one conversation's list of notifications. `shrunk` stands for a compaction or rewind. */
 export interface NotificationEntry {
   kind: AdviceKind | 'shrunk';
   facts: string;
@@ -68,9 +68,12 @@ export function decide(standing: Advice[], notified: NotificationEntry[], listen
   const { now, tokens } = listener;
   const last = notified.findLast((entry) => !isAbout('subagents', entry));
   const hasShrunk = last !== undefined && last.kind !== 'shrunk' && tokens < last.tokens * SHRUNK;
-  const marks: NotificationEntry[] = hasShrunk ? [{ kind: 'shrunk', facts: '', tokens, at: now }] : [];
-  const [notify, ...others] = standing.filter((advice) => !whyQuiet(advice, [...notified, ...marks], listener));
+  const shrunk: NotificationEntry[] = hasShrunk ? [{ kind: 'shrunk', facts: '', tokens, at: now }] : [];
+  const [notify, ...others] = standing.filter((advice) => !whyQuiet(advice, [...notified, ...shrunk], listener));
   // Other advice to compact that is due now stays in the status bar, and does not follow as a second notification.
   const spoken = notify ? [notify, ...(saysCompact(notify) ? others.filter(saysCompact) : [])] : [];
-  return { notify, record: [...marks, ...spoken.map(({ kind, facts, tokens }) => ({ kind, facts, tokens, at: now }))] };
+  return {
+    notify,
+    record: [...shrunk, ...spoken.map(({ kind, facts, tokens }) => ({ kind, facts, tokens, at: now }))],
+  };
 }

@@ -12,7 +12,7 @@ import type { Advice, Offer } from './types';
 /** A typed command changes the settings just before its record is written, which may show whose it was. */
 const RECORD_LAG_MS = 700;
 /** Later, the user has come from the conversation that was really switched. */
-const DOUBTFUL_NEWS_MS = 15_000;
+const UNCERTAIN_NEWS_MS = 15_000;
 
 function dueAtOf(
   { state: { unrecorded, chosenAt }, now }: PricedSituation,
@@ -21,7 +21,7 @@ function dueAtOf(
   // `/model` can set the effort and the speed too.
   if (!unrecorded) return Math.max(chosenAt.model ?? 0, chosenAt[change] ?? 0);
   const age = now - unrecorded.at;
-  return age >= RECORD_LAG_MS && (unrecorded.isCertain || age < DOUBTFUL_NEWS_MS) ? unrecorded.at : undefined;
+  return age >= RECORD_LAG_MS && (unrecorded.isCertain || age < UNCERTAIN_NEWS_MS) ? unrecorded.at : undefined;
 }
 
 export const switchChangesAt = ({ state: { unrecorded } }: PricedSituation): number[] =>

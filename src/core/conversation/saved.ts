@@ -12,7 +12,6 @@ import { Activity } from './activity';
 import { Branch } from './branch';
 import { CacheTracker } from './caches';
 import { Conversation } from './conversation';
-import { LimitLog } from './evidence';
 import { ItemReader } from './items';
 import { Reader } from './reader';
 import { RequestLog } from './request-log';
@@ -22,7 +21,7 @@ import { Thread } from './thread';
 // biome-ignore format: one list
 const CLASSES: object[] = [
   Reader, Cursor, LineSplitter, Conversation, Titles, Ledger, Tally, ModelTable, RecentMap, Thread, Activity, Branch,
-  CacheTracker, PrefixWatch, LimitLog, ItemReader, RequestLog, Estimator, Base, Recent,
+  CacheTracker, PrefixWatch, ItemReader, RequestLog, Estimator, Base, Recent,
 ].map(({ prototype }) => prototype);
 
 /** A structured clone keeps all of a reader but its classes. This lists each instance, the reader first, with its class. */

@@ -1,6 +1,7 @@
 import type { PrefixChange, Setup } from '../context/state';
 import type { Step } from '../context/types';
 import { RecentMap } from '../recent-map';
+import { hashOf } from '../text';
 import type { ShapeEvent } from '../transcript/events';
 import { clientDoes } from '../version';
 
@@ -13,16 +14,10 @@ interface Prefix {
 /** The client's first system block can carry a stamp that differs by request and that the API does not cache. */
 const BILLING_STAMP = 'x-anthropic-billing-header';
 
-function checksum(text: string): number {
-  let sum = text.length;
-  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) | 0;
-  return sum;
-}
-
 /** A deferred tool is sent where it was loaded, among the messages, so it leaves the prefix as it is. */
 const prefixOf = ({ system, tools }: ShapeEvent): Prefix => ({
-  system: checksum(system.filter((block) => !block.startsWith(BILLING_STAMP)).join('\n')),
-  tools: new Map(tools.filter((tool) => !tool.deferred).map((tool) => [tool.name, checksum(tool.definition)])),
+  system: hashOf(system.filter((block) => !block.startsWith(BILLING_STAMP)).join('\n')),
+  tools: new Map(tools.filter((tool) => !tool.deferred).map((tool) => [tool.name, hashOf(tool.definition)])),
 });
 
 function changeBetween(before: Prefix, after: Prefix): PrefixChange | undefined {

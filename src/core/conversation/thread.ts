@@ -17,7 +17,6 @@ import { Activity } from './activity';
 import { Branch } from './branch';
 import { CacheTracker } from './caches';
 import { clearResults, replaceResult } from './edits';
-import { LimitLog } from './evidence';
 import { ItemReader } from './items';
 import { RequestLog, requestOf } from './request-log';
 
@@ -43,7 +42,8 @@ export class Thread {
 
   private readonly log: RequestLog;
   private readonly items: ItemReader;
-  private readonly limits = new LimitLog();
+  /** What the transcript has shown of each model's limits. */
+  private readonly limits = new Map<string, LimitEvidence>();
 
   constructor(readonly options: ThreadOptions) {
     this.cache = new CacheTracker(options.models);
@@ -70,8 +70,13 @@ export class Thread {
     return !this.log.has(call.id);
   }
 
+  /** Evidence from before the first request, such as an opening `/context`, belongs to the first model. */
   currentLimits(): LimitEvidence {
-    return this.limits.of(this.nextModel().key);
+    const { key } = this.nextModel();
+    const limits = this.limits.get(key) ?? this.limits.get('') ?? { peak: 0 };
+    this.limits.delete('');
+    this.limits.set(key, limits);
+    return limits;
   }
 
   add(record: TranscriptRecord, line: number): void {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { attempt } from '../attempt';
 
 /** What the guard and the editor pass each other, by path from the guard's folder. Both sides use `/` on every system. */
 export const GUARD_FILES = {
@@ -29,13 +30,7 @@ export const fileOf = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.object({ format: v.literal(FORMAT), ...entries });
 
 /** Gives nothing for text that is not JSON. A byte order mark is passed over. */
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
+export const jsonIn = (text: string): unknown => attempt(() => JSON.parse(text.trim()));
 
 /** A file that is damaged, half written or of another format reads as absent. */
 export function validated<Schema extends v.GenericSchema>(

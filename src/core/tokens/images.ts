@@ -1,4 +1,5 @@
 import { imageMeta } from 'image-meta';
+import { attempt } from '../attempt';
 import type { Tokenizer } from '../pricing/models';
 
 export interface ImageSize {
@@ -11,12 +12,8 @@ const CLIENT_MAX_EDGE = 2000;
 const LIMITS = { old: { edge: 1568, tokens: 1568 }, new: { edge: 2576, tokens: 4784 } };
 
 export function imageSizeOf(bytes: Uint8Array): ImageSize | undefined {
-  try {
-    const { width, height } = imageMeta(bytes);
-    return width && height ? { width, height } : undefined;
-  } catch {
-    return undefined;
-  }
+  const { width, height } = attempt(() => imageMeta(bytes)) ?? {};
+  return width && height ? { width, height } : undefined;
 }
 
 /** Patches of 28 px, after the image is shrunk, keeping its shape, to the largest size that the model takes. */

@@ -1,3 +1,4 @@
+import { attempt } from '../attempt';
 import type { Tokenizer } from '../pricing/models';
 import { type ImageSize, imageSizeOf, imageTokens } from './images';
 import { pdfPageCount, pdfTokens } from './pdf';
@@ -10,14 +11,10 @@ const USUAL_IMAGE: ImageSize = { width: 1440, height: 900 };
 const onEach = (count: (tokenizer: Tokenizer) => number) => ({ old: count('old'), new: count('new') });
 
 function decode(base64: string): Uint8Array {
-  try {
-    const binary = atob(base64);
-    const bytes = new Uint8Array(binary.length);
-    for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-    return bytes;
-  } catch {
-    return new Uint8Array();
-  }
+  const binary = attempt(() => atob(base64)) ?? '';
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }
 
 export function imageTokensOf(base64: string): Record<Tokenizer, number> {

@@ -1,5 +1,7 @@
 /** Readers for JSON of unknown shape. A value of the wrong type reads as absent, so parsing never fails. */
 
+import { attempt } from '../attempt';
+
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 const EMPTY: JsonObject = Object.freeze({});
@@ -39,10 +41,4 @@ export function leavesOf(value: unknown, into: string[] = [], depth = 0): string
 }
 
 /** A value as JSON. One nested too deeply to write gives its leaves. */
-export function jsonOf(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    return leavesOf(value).join(' ');
-  }
-}
+export const jsonOf = (value: unknown): string => attempt(() => JSON.stringify(value)) ?? leavesOf(value).join(' ');

@@ -1,3 +1,4 @@
+import { attempt } from '../attempt';
 import { type Block, readBlocks } from './blocks';
 import { readCommandOutcome } from './commands';
 import type { TranscriptEvent, TranscriptRecord, UserEvent } from './events';
@@ -208,11 +209,6 @@ export function readRecord(json: JsonObject): TranscriptRecord {
 /** The record on a line, or nothing when the line is not a JSON object or is past the limits. */
 export function parseLine(line: string): TranscriptRecord | undefined {
   if (isTooIntricate(line)) return undefined;
-  let json: unknown;
-  try {
-    json = JSON.parse(line);
-  } catch {
-    return undefined;
-  }
+  const json = attempt(() => JSON.parse(line));
   return isObject(json) ? readRecord(json) : undefined;
 }

@@ -55,8 +55,9 @@ export class LearnedHabits implements vscode.Disposable {
   }
 
   private async scan(configFolder: string): Promise<void> {
+    const host = { logError: (message: string) => this.log.error(message) };
     // A crash also rejects the call below.
-    const link = startWorker<HabitsWorker>(this.context.asAbsolutePath('dist/habits-worker.js'), {}, () => {});
+    const link = startWorker<HabitsWorker>(this.context.asAbsolutePath('dist/habits-worker.js'), host, () => {});
     this.link = link;
     try {
       const lengths = await link.remote.lengthsIn(configFolder);

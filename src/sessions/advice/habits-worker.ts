@@ -3,9 +3,10 @@ import { loadHistory } from '../history/load';
 import { serve } from '../worker-link';
 
 const habits = {
-  lengthsIn: async (folder: string) => conversationLengths(await loadHistory(folder, { onError: console.error })),
+  lengthsIn: async (folder: string): Promise<number[]> =>
+    conversationLengths(await loadHistory(folder, { onError: host.logError.asEvent })),
 };
 
 export type HabitsWorker = typeof habits;
 
-serve(habits);
+const host = serve<{ logError(message: string): void }>(habits);

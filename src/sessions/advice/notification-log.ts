@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NotificationEntry } from '../../core/advice/quiet';
-import { attempt, namesIn } from '../disk';
+import { attempt } from '../../core/attempt';
+import { namesIn } from '../disk';
 
 /** The client deletes a transcript after as long. */
 const KEPT_MS = 30 * 86_400_000;

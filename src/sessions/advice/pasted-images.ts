@@ -2,8 +2,9 @@ import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { PastedImage } from '../../core/advice/types';
+import { attempt } from '../../core/attempt';
 import { imageSizeOf } from '../../core/tokens/images';
-import { attempt, namesIn, readBytes, withFile } from '../disk';
+import { namesIn, readBytes, withFile } from '../disk';
 import { sessionIdOf } from '../files';
 
 /** A JPEG states its size after its metadata. */

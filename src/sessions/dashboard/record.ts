@@ -1,5 +1,6 @@
+import { attempt } from '../../core/attempt';
 import { Cursor } from '../../core/transcript/cursor';
-import { attempt, readWanted } from '../disk';
+import { readWanted } from '../disk';
 
 const CHUNK_BYTES = 2 ** 20;
 const LONGEST_DOCUMENT = 5_000_000;

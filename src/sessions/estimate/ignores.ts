@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { attempt, readBytes, withFile } from '../disk';
+import { attempt } from '../../core/attempt';
+import { readBytes, withFile } from '../disk';
 
 const MAX_RULES_BYTES = 2 ** 20;
 const OPTIONS = { ignoreCase: process.platform !== 'linux', allowRelativePaths: true };

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../../core/attempt';
 import {
   type CompactionOutcome,
   type CompactionRequest,
@@ -11,7 +12,6 @@ import {
   resultSchema,
 } from '../../core/guard/compaction';
 import { conversationFile, FORMAT } from '../../core/guard/files';
-import { attempt } from '../disk';
 import { guardFolder, readGuardFile, writeGuardFile } from './folder';
 import { inspectGuard } from './inspect';
 import { readLiveFacts } from './live';

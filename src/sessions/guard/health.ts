@@ -1,11 +1,12 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { attempt } from '../../core/attempt';
 import { GUARD_FILES, isNewerFormat } from '../../core/guard/files';
 import { settingsSchema } from '../../core/guard/settings';
 import { asTexts } from '../../core/transcript/json';
 import { isOlder } from '../../core/version';
-import { attempt, namesIn, readJsonFile } from '../disk';
+import { namesIn, readJsonFile } from '../disk';
 import type { RunningClient } from '../running';
 import { GIT_IGNORE, guardFolder } from './folder';
 import { type Installation, MANIFEST, versionIn } from './inspect';

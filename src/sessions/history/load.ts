@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { type History, historyOf, type IndexedSession, type SessionFile } from '../../core/history/history';
+import { groupBy } from '../../core/lists';
 import type { TranscriptRecord } from '../../core/transcript/events';
 import { Titles } from '../../core/transcript/titles';
 import { Store } from '../cache';
@@ -27,17 +28,12 @@ function projectOf(name: string, cwd = ''): string {
 }
 
 function sessionsOf({ folder, owners }: Project, files: SessionFile[]): IndexedSession[] {
-  const byId = new Map<string, [SessionFile, ...SessionFile[]]>();
-  for (const file of files) {
-    const isMain = file.source.role === 'main';
-    const id = (isMain ? undefined : (owners.get(file.path) ?? file.digest.sessionId)) ?? sessionIdOf(file.path);
-    const known = byId.get(id);
-    if (!known) byId.set(id, [file]);
-    else if (isMain) known.unshift(file);
-    else known.push(file);
-  }
+  const isMain = ({ source }: SessionFile) => source.role === 'main';
+  const ownerOf = ({ path, digest }: SessionFile) => owners.get(path) ?? digest.sessionId;
+  const byId = groupBy(files, (file) => (isMain(file) ? undefined : ownerOf(file)) ?? sessionIdOf(file.path));
   const name = basename(folder);
   return [...byId].map(([id, own]) => {
+    own.sort((a, b) => Number(isMain(b)) - Number(isMain(a)));
     const cwd = own.find(({ digest }) => digest.cwd)?.digest.cwd;
     return { id, project: projectOf(name, cwd), path: own[0].path, files: own };
   });

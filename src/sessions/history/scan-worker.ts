@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { attempt } from '../disk';
+import { attempt } from '../../core/attempt';
 import type { SharedJobs, WorkerResult } from './pool';
 import { type ScanJob, scan } from './scan';
 
