@@ -19,7 +19,9 @@ function itemOf({ path, snapshot, client, isRunning }: ConversationSummary, gaug
   const isFollowed = path === gauge.followed?.path;
   const status = statusOf(snapshot, client, pricing);
   const { lastEventAt } = snapshot.main;
+  // The figures are not beside the title, where a long one would push them out of sight.
   const details = [
+    status.model && describeGauge(status, pricing.now, t),
     isRunning && t('running'),
     status.modelName,
     lastEventAt && t('{0} ago', formatDuration(pricing.now - lastEventAt)),
@@ -29,7 +31,6 @@ function itemOf({ path, snapshot, client, isRunning }: ConversationSummary, gaug
     path,
     iconPath: new vscode.ThemeIcon(path === gauge.pinned ? 'pin' : isFollowed ? 'eye' : 'comment-discussion'),
     label: labelText(snapshot.title || t('New conversation')),
-    description: status.model ? describeGauge(status, pricing.now, t) : undefined,
     detail: labelText(details.filter(Boolean).join(' · ')),
   };
 }
