@@ -27,11 +27,13 @@ const CLASSES: object[] = [
 /** A structured clone keeps all of a reader but its classes. This lists each instance, the reader first, with its class. */
 export type PackedReader = Map<object, number>;
 
+const isList = (value: object): boolean => Array.isArray(value) || ArrayBuffer.isView(value);
+
 /** Lists, and the values of a `RecentMap`, hold most of the state and only plain data, so they are not searched. */
 export function packReader(reader: Reader): PackedReader {
   const instances: PackedReader = new Map();
   const search = (value: unknown): void => {
-    if (typeof value !== 'object' || !value || Array.isArray(value) || instances.has(value)) return;
+    if (typeof value !== 'object' || !value || isList(value) || instances.has(value)) return;
     if (value instanceof Cursor) value.dropUnended();
     const isCollection = value instanceof Map || value instanceof Set;
     const index = CLASSES.indexOf(Object.getPrototypeOf(value));

@@ -100,13 +100,15 @@ export class Cursor {
     this.splitter.push(chunk, (bytes, from, to) => {
       if (from === to) give(undefined, ++this.line);
       for (let start = from, end = from; start < to; start = end) {
-        end = bytes.indexOf(NEWLINE, start) + 1;
+        // Other bytes than the chunk's are one line that was joined from several.
+        end = bytes === chunk ? bytes.indexOf(NEWLINE, start) + 1 : to;
         give(textIn(bytes, start, end), ++this.line);
       }
     });
     if (isRetracted) return 'replaced';
     if (chunk.length && this.offset < size) return 'more';
-    // A long line arrives in many appends, and joining its pieces at each of them would take quadratic time.
+    this.splitter.shrink();
+    // A long line arrives in many appends, and parsing it at each of them would take quadratic time.
     const mayBeWhole =
       chunk.length > 0 && (this.givenEarly !== undefined || textIn(last, 0, last.length).endsWith('}'));
     return mayBeWhole ? this.takeUnended(sink) : 'done';

@@ -13,11 +13,13 @@ export const textIn = (bytes: Uint8Array, from: number, to: number): string =>
 
 /** Cuts a file's chunks into runs of whole lines, at `\n` only. A line over the limit is never held. */
 export class LineSplitter {
-  private pieces: Uint8Array[] = [];
   private held = 0;
 
-  /** `offset` is where the next chunk starts in the file. */
-  constructor(public offset = 0) {}
+  /** `offset` is where the next chunk starts in the file. `buffer` holds each cut line in turn: new memory is slow. */
+  constructor(
+    public offset = 0,
+    private buffer: Uint8Array = NO_BYTES,
+  ) {}
 
   /** `onRun` must not keep the bytes, which can be `chunk` itself. */
   push(chunk: Uint8Array, onRun: RunSink): void {
@@ -28,28 +30,31 @@ export class LineSplitter {
     if (start) {
       this.hold(chunk, 0, start);
       const line = this.rest();
-      [this.pieces, this.held] = [[], 0];
+      this.held = 0;
       onRun(line, 0, line.length, offset - held);
     }
     if (start < end) onRun(chunk, start, end, offset);
     this.hold(chunk, end, chunk.length);
   }
 
-  /** The bytes after the last newline. */
+  /** The bytes after the last newline, until the next `push`. */
   rest(): Uint8Array {
-    if (!this.pieces.length) return NO_BYTES;
-    const bytes = new Uint8Array(this.held);
-    let at = 0;
-    for (const piece of this.pieces) {
-      bytes.set(piece, at);
-      at += piece.length;
-    }
-    return bytes;
+    return this.held > MAX_LINE_BYTES ? NO_BYTES : this.buffer.subarray(0, this.held);
+  }
+
+  /** Frees the memory of past lines, for a file that may now be idle. */
+  shrink(): void {
+    if (!this.rest().length) this.buffer = NO_BYTES;
   }
 
   private hold(chunk: Uint8Array, from: number, to: number): void {
+    const before = this.rest();
     this.held += to - from;
-    if (this.held > MAX_LINE_BYTES) this.pieces = [];
-    else if (from < to) this.pieces.push(new Uint8Array(chunk.subarray(from, to)));
+    if (this.held > MAX_LINE_BYTES) return;
+    if (this.held > this.buffer.length) {
+      this.buffer = new Uint8Array(Math.min(2 * this.held, MAX_LINE_BYTES));
+      this.buffer.set(before);
+    }
+    this.buffer.set(chunk.subarray(from, to), before.length);
   }
 }

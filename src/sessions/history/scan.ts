@@ -15,6 +15,8 @@ const SHORTEST_READ = 2 ** 13;
 const RECORDS_BEFORE_TOTAL = 8;
 
 const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+/** Holds a line with a few images. */
+const lineBuffer = new Uint8Array(2 ** 23);
 let sieve: Sieve | undefined;
 
 /** The lines that start in `[start, end)` of a file's first `size` bytes. */
@@ -28,7 +30,7 @@ export interface ScanJob {
 
 function readRuns(descriptor: number, { start, end, size }: ScanJob, onRun: RunSink): void {
   // The byte before the range tells whether its first line is whole.
-  const splitter = new LineSplitter(Math.max(0, start - 1));
+  const splitter = new LineSplitter(Math.max(0, start - 1), lineBuffer);
   let reached = splitter.offset;
   const inRange: RunSink = (bytes, from, to, offset) => {
     const lineAt = (place: number) =>

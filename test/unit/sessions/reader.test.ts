@@ -157,13 +157,17 @@ test('a repeated status reads only what was appended', () => {
   expect(runCli(scratch, ['status', path, '--json']).json().cost).toMatchObject({ cacheWriteTokens: 5444 });
 });
 
-test.for([1, 30])(
+test.for([0, 1, 30])(
   'a saved state holds no text but the title, with the last %i bytes still to come',
   async (missing) => {
-    const t = new Transcript().raw({ type: 'summary', summary: 'SECRET' }).prompt('Title').raw(PADDING);
+    const t = new Transcript().raw({ type: 'summary', summary: 'SECRET' }).prompt('Title');
+    t.raw({ ...PADDING, text: 'SECRET'.repeat(2e5) });
     for (const move of HISTORY_MOVES) move(t, 'SECRET', 7);
     t.raw({ type: 'ai-title', aiTitle: 'Title' }).raw({ type: 'custom-title', customTitle: 'Title' });
-    await loadSnapshot(scratch.write('s.jsonl', String(t.prompt('SECRET'.repeat(99))).slice(0, -missing)), models);
+    await loadSnapshot(
+      scratch.write('s.jsonl', String(t.prompt('SECRET'.repeat(99))).slice(0, -missing || undefined)),
+      models,
+    );
     const [state] = readdirSync(scratch.index).map((name) => readFileSync(join(scratch.index, name), 'latin1'));
     expect(state.match(/.{0,40}SECRET/s)?.[0]).toBeUndefined();
   },
